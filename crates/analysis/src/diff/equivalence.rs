@@ -1,0 +1,248 @@
+//! Whether two different values mean the same. When in doubt they do not.
+
+use whyplan_plan::{Hidden, Value};
+use whyplan_report::kinds::Confidence;
+
+use super::{Delta, DeltaKind};
+use crate::knowledge::{Common, Traits, glob};
+use crate::{content, shapes};
+
+#[derive(Debug, Clone, Copy)]
+pub struct Sameness {
+    /// Completes "differs only in …".
+    pub difference: &'static str,
+    pub confidence: Confidence,
+}
+
+const fn certain(difference: &'static str) -> Option<Sameness> {
+    Some(Sameness { difference, confidence: Confidence::Certain })
+}
+
+const fn likely(difference: &'static str) -> Option<Sameness> {
+    Some(Sameness { difference, confidence: Confidence::Likely })
+}
+
+pub fn sameness(delta: &Delta, traits: &Traits, common: &Common) -> Option<Sameness> {
+    let (before, after, dotted) = (&delta.before, &delta.after, delta.dotted.as_str());
+    match delta.kind {
+        DeltaKind::Mark => return certain("whether it is marked sensitive"),
+        DeltaKind::Order => {
+            let is_set = traits.unordered.matches(dotted)
+                || (common.unordered.matches(dotted) && !common.ordered.matches(dotted));
+            return if is_set { likely("the order of its elements") } else { None };
+        }
+        DeltaKind::Value | DeltaKind::ByPosition => {}
+    }
+    if before.is_empty() && after.is_empty() && delta.is_between_zeros() {
+        return likely("being null or empty");
+    }
+    if let Some((old, new)) = content::document(before).zip(content::document(after)) {
+        return same_documents(&old.value, &new.value, dotted, traits);
+    }
+    let (old, new) = delta.texts()?;
+    let is_dns_name = common.dns_names.matches(dotted) && old.contains('.') && !old.contains([' ', '/', '"']);
+    let is_caseless = shapes::is_azure_id(old) || shapes::is_uuid(old) || common.caseless.matches(dotted);
+    if old == new {
+        likely("being written as a string or not")
+    } else if old.trim_end() == new.trim_end()
+        && (old.contains('\n') || new.contains('\n'))
+        && !before.is_sensitive()
+    {
+        likely("white space at its end")
+    } else if is_caseless && old.eq_ignore_ascii_case(new) {
+        likely("letter case")
+    } else if common.caseless.matches(dotted)
+        && old.replace(' ', "").eq_ignore_ascii_case(&new.replace(' ', ""))
+    {
+        likely("letter case and spaces")
+    } else if is_dns_name && old.trim_end_matches('.') == new.trim_end_matches('.') {
+        likely("a trailing dot")
+    } else if is_dns_name
+        && delta.path.leaf() != "name"
+        && old.trim_end_matches('.').eq_ignore_ascii_case(new.trim_end_matches('.'))
+    {
+        likely("letter case")
+    } else if is_short_form(old, new) || is_short_form(new, old) {
+        likely("naming the same object by its full id or its short name")
+    } else {
+        same_when_decoded(old, new)
+    }
+}
+
+fn is_short_form(short: &str, long: &str) -> bool {
+    let is_name = short.contains(|letter: char| letter.is_ascii_alphabetic());
+    is_name
+        && shapes::is_resource_path(long)
+        && long.strip_suffix(short).is_some_and(|rest| rest.ends_with(['/', ':']))
+}
+
+fn same_when_decoded(old: &str, new: &str) -> Option<Sameness> {
+    let (old, new) = (content::unwrap(old), content::unwrap(new));
+    // Encoding what was plain, or the reverse, changes what the machine receives.
+    if !old.layers.is_empty() && old.layers == new.layers && old.text == new.text {
+        likely("how it is compressed")
+    } else {
+        None
+    }
+}
+
+fn same_documents(old: &Value, new: &Value, dotted: &str, traits: &Traits) -> Option<Sameness> {
+    if old.has_unknown() || new.has_unknown() {
+        return None;
+    }
+    if old.same_as(new) {
+        return certain("key order or white space");
+    }
+    if [old, new].iter().all(|policy| policy.as_map().is_some_and(|map| map.get("Statement").is_some())) {
+        let is_same = policy_form(old, "") == policy_form(new, "");
+        return if is_same { likely("order and spelling that IAM disregards") } else { None };
+    }
+    let prefix = format!("{dotted}.");
+    let has_dialect = traits.document_defaults.0.keys().any(|pattern| pattern.starts_with(&prefix));
+    let is_same = has_dialect && stored_form(old, dotted, traits) == stored_form(new, dotted, traits);
+    if is_same { likely("defaults and ordering that the service fills in") } else { None }
+}
+
+/// An IAM policy, written one way: every list is a set, and one element stands for a list of one.
+fn policy_form(value: &Value, key: &str) -> Value {
+    match value.plain() {
+        Value::List(items) => {
+            let mut items = sorted(items.iter().map(|item| policy_form(item, key)).collect());
+            items.dedup();
+            if items.len() == 1 { items.remove(0) } else { Value::List(items) }
+        }
+        Value::Map(map) => {
+            let entries = map.iter().filter(|(name, entry)| !(*name == "Sid" && entry.is_empty()));
+            Value::Map(entries.map(|(name, entry)| (name.into(), policy_form(entry, name))).collect())
+        }
+        other => match (key, other.text()) {
+            ("Action" | "NotAction", Some(action)) => Value::string(&action.to_ascii_lowercase()),
+            ("AWS", Some(principal)) => {
+                let account = principal.strip_suffix(":root").and_then(|rest| rest.rsplit(':').next());
+                Value::string(account.unwrap_or(principal))
+            }
+            (_, Some(text)) => Value::string(text),
+            (_, None) => other.clone(),
+        },
+    }
+}
+
+/// A document without what the service adds when it stores one.
+fn stored_form(value: &Value, dotted: &str, traits: &Traits) -> Value {
+    match value.plain() {
+        Value::List(items) => {
+            let items = items.iter().map(|item| stored_form(item, dotted, traits)).collect();
+            Value::List(if traits.unordered.0.iter().any(|pattern| glob(pattern, dotted)) {
+                sorted(items)
+            } else {
+                items
+            })
+        }
+        Value::Map(map) => {
+            let entries = map.iter().filter_map(|(name, entry)| {
+                let dotted = format!("{dotted}.{name}");
+                let entry = stored_form(entry, &dotted, traits);
+                let mut defaults = traits.document_defaults.0.iter();
+                let is_default =
+                    defaults.any(|(pattern, wanted)| glob(pattern, &dotted) && wanted.accepts(&entry));
+                let is_unset = entry.as_str().is_none() && entry.is_empty();
+                (!is_default && !is_unset && entry != Value::Hidden(Hidden::Unchanged))
+                    .then(|| (name.into(), entry))
+            });
+            Value::Map(entries.collect())
+        }
+        other => other.clone(),
+    }
+}
+
+fn sorted(mut items: Vec<Value>) -> Vec<Value> {
+    items.sort();
+    items
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::knowledge::Knowledge;
+
+    fn is_same(resource_type: &str, attribute: &str, before: Value, after: Value) -> bool {
+        let knowledge = Knowledge::built_in();
+        let object = |value| Value::Map(vec![(attribute.into(), value)].into());
+        let traits = knowledge.traits(resource_type, &Value::Null);
+        super::super::pairs(&object(before), &object(after))
+            .iter()
+            .all(|delta| sameness(delta, &traits, knowledge.common()).is_some())
+    }
+
+    fn strings(resource_type: &str, attribute: &str, before: &str, after: &str) -> bool {
+        is_same(resource_type, attribute, Value::string(before), Value::string(after))
+    }
+
+    #[test]
+    fn policies_are_sets_but_resources_keep_their_case() {
+        let policy = |statement: &str| format!(r#"{{"Statement":{statement}}}"#);
+        let same = |a, b| strings("x_policy", "policy", &policy(a), &policy(b));
+        assert!(same(r#"[{"Sid":"","Action":["s3:Get","s3:List"]}]"#, r#"{"Action":["S3:List","s3:Get"]}"#));
+        assert!(same(r#"{"Principal":{"AWS":"1"}}"#, r#"{"Principal":{"AWS":["arn:aws:iam::1:root"]}}"#));
+        assert!(!same(r#"{"Resource":"a/B"}"#, r#"{"Resource":"a/b"}"#));
+        assert!(!same(r#"{"Action":"a"}"#, r#"{"NotAction":"a"}"#));
+        assert!(!same(r#"{"Action":["a"]}"#, r#"{"Action":["a","b"]}"#));
+    }
+
+    #[test]
+    fn container_definitions_ignore_defaults_but_not_the_order_of_a_command() {
+        let same = |a, b| strings("aws_ecs_task_definition", "container_definitions", a, b);
+        assert!(same(r#"[{"cpu":0,"mountPoints":[],"essential":true}]"#, "[{}]"));
+        assert!(same(
+            r#"[{"environment":[{"name":"A"},{"name":"B"}]}]"#,
+            r#"[{"environment":[{"name":"B"},{"name":"A"}]}]"#
+        ));
+        assert!(!same(r#"[{"essential":false}]"#, "[{}]"));
+        assert!(!same(r#"[{"command":["a","b"]}]"#, r#"[{"command":["b","a"]}]"#));
+    }
+
+    #[test]
+    fn other_documents_keep_list_order_and_nulls() {
+        assert!(strings("x_y", "body", "a: 1\nb: [2]\n", "b:\n  - 2\na: 1\n"));
+        assert!(!strings("x_y", "body", "[1,2]", "[2,1]"));
+        assert!(!strings("x_y", "body", r#"{"a":null}"#, "{}"));
+        assert!(!strings("x_y", "body", "#cloud-config\na: 1\n", "a: 1\nb: 2\n"));
+        assert!(!strings("x_y", "body", "#cloud-config\na: 1\n", "\na: 1\n"));
+    }
+
+    #[test]
+    fn case_and_dots_count_except_in_ids_and_host_names() {
+        assert!(strings(
+            "x_y",
+            "server_id",
+            "/subscriptions/a/resourceGroups/P",
+            "/subscriptions/a/resourcegroups/p"
+        ));
+        assert!(strings("x_y", "location", "West Europe", "westeurope"));
+        assert!(strings("x_y", "domain_name", "a.example.com.", "a.example.com"));
+        assert!(!strings("x_y", "name", "Web", "web"));
+        assert!(!strings("x_y", "description", "Done.", "Done"));
+        assert!(!strings("x_y", "role", "arn:aws:iam::1:role/A", "arn:aws:iam::1:role/a"));
+    }
+
+    #[test]
+    fn an_id_may_stand_for_a_name_but_not_for_another_name() {
+        assert!(strings("x_y", "role", "arn:aws:iam::1:role/web", "web"));
+        assert!(!strings("x_y", "role", "arn:aws:iam::1:role/old-web", "web"));
+        assert!(!strings("x_y", "layer", "arn:aws:lambda:r:1:layer:a:12", "12"));
+    }
+
+    #[test]
+    fn order_matters_unless_the_list_is_known_to_be_a_set() {
+        let swapped = |name| {
+            is_same(
+                "x_y",
+                name,
+                Value::from_json(r#"["a","b"]"#).unwrap(),
+                Value::from_json(r#"["b","a"]"#).unwrap(),
+            )
+        };
+        assert!(swapped("security_group_ids") && swapped("cidr_blocks"));
+        assert!(!swapped("command") && !swapped("layers") && !swapped("dns_servers") && !swapped("steps"));
+    }
+}

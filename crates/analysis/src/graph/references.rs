@@ -1,0 +1,294 @@
+//! Follows an argument's references through module variables and outputs to the resources behind it.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use whyplan_plan::{
+    Address, Body, Expression, Location, Mode, Module, ModuleStep, Path, Setting, Step, Value,
+};
+
+use super::Graph;
+use crate::diff::Delta;
+use crate::unit::Subject;
+
+/// Bounds the work on one argument, whatever the configuration looks like.
+const MAX_REFERENCES: usize = 2000;
+const MAX_DEPTH: usize = 64;
+
+/// What the configuration says about an attribute.
+pub enum Configured {
+    /// The input has no configuration, or the attribute may be in a `dynamic` block, which it omits.
+    NotShown,
+    NotSet,
+    Set(Origin),
+}
+
+/// Where an argument's value comes from.
+#[derive(Debug, Default)]
+pub struct Origin {
+    pub sources: Vec<Source>,
+    /// Variables of the root module.
+    pub variables: Vec<String>,
+    /// Locals that the input does not show.
+    pub dead_ends: Vec<String>,
+    /// Functions whose result differs in every run, where the input shows the source.
+    pub impure_calls: Vec<String>,
+    /// The expression uses `count.index` or `each`.
+    pub by_key: bool,
+    /// The argument itself is a literal.
+    pub is_literal: bool,
+    pub location: Option<Location>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Source {
+    /// A key that is missing stands for any instance.
+    pub address: Address,
+    /// Empty for the whole object.
+    pub attribute: Path,
+}
+
+/// An argument that refers to a block.
+#[derive(Debug)]
+pub struct Usage {
+    /// With no keys.
+    pub user: Address,
+    pub argument: String,
+    pub attribute: Path,
+}
+
+impl Configured {
+    pub fn origin(&self) -> Option<&Origin> {
+        match self {
+            Self::Set(origin) => Some(origin),
+            Self::NotShown | Self::NotSet => None,
+        }
+    }
+
+    /// Whether the value may depend on something that the references do not show.
+    pub fn is_opaque(&self) -> bool {
+        match self {
+            Self::NotShown => true,
+            Self::NotSet => false,
+            Self::Set(origin) => !origin.dead_ends.is_empty(),
+        }
+    }
+}
+
+impl Source {
+    pub fn spelled(&self) -> String {
+        if self.attribute.is_empty() {
+            self.address.text.clone()
+        } else {
+            format!("{}.{}", self.address, self.attribute)
+        }
+    }
+}
+
+impl<'a> Graph<'a> {
+    pub fn configured(&self, subject: &Subject<'_>, delta: &Delta) -> Configured {
+        let Some(config) = subject.config else { return Configured::NotShown };
+        let mut expressions = Vec::new();
+        let mut missing_at = None;
+        find_expressions(&config.body, &delta.path, &mut expressions, &mut missing_at);
+        if expressions.is_empty() {
+            let is_block = |value: &Value| {
+                value.as_map().is_some() || value.items().iter().any(|it| it.as_map().is_some())
+            };
+            let may_be_dynamic = match missing_at.unwrap_or_default() {
+                [_, Step::Index(_), _, ..] => true,
+                [_, Step::Index(_)] | [_] => is_block(&delta.after),
+                _ => false,
+            };
+            return if may_be_dynamic && !config.shows_dynamic_blocks {
+                Configured::NotShown
+            } else {
+                Configured::NotSet
+            };
+        }
+        let mut origin = self.resolve(subject.address(), config.repetition.as_ref(), &expressions);
+        origin.is_literal = expressions.iter().all(|expression| expression.constant.is_some());
+        origin.location = expressions.iter().find_map(|expression| expression.location.clone());
+        Configured::Set(origin)
+    }
+
+    /// All that a block's arguments refer to.
+    pub fn inputs(&self, subject: &Subject<'_>) -> Option<Origin> {
+        let config = subject.config?;
+        Some(self.resolve(subject.address(), config.repetition.as_ref(), &all_expressions(&config.body)))
+    }
+
+    /// The arguments, anywhere in the configuration, that refer to the block of `address`.
+    pub fn usages(&self, address: &Address) -> &[Usage] {
+        let usages = self.usages.get_or_init(|| {
+            let mut usages = FxHashMap::default();
+            if let Some(root) = self.root() {
+                self.add_usages(root, &mut Vec::new(), &mut usages);
+            }
+            usages
+        });
+        usages.get(&address.block()).map_or(&[], Vec::as_slice)
+    }
+
+    fn add_usages(
+        &self,
+        module: &'a Module,
+        modules: &mut Vec<ModuleStep>,
+        usages: &mut FxHashMap<String, Vec<Usage>>,
+    ) {
+        for ((mode, resource_type, name), config) in &module.resources {
+            let user = Address::new(modules.clone(), *mode, resource_type, name, None);
+            for (argument, setting) in &config.body {
+                let mut expressions = Vec::new();
+                add_setting(setting, &mut expressions);
+                expressions.retain(|expression| !expression.references.is_empty());
+                for source in self.resolve(&user, config.repetition.as_ref(), &expressions).sources {
+                    let usage = Usage {
+                        user: user.clone(),
+                        argument: argument.to_string(),
+                        attribute: source.attribute,
+                    };
+                    usages.entry(source.address.block()).or_default().push(usage);
+                }
+            }
+        }
+        for (name, call) in &module.calls {
+            modules.push(ModuleStep { name: name.clone(), key: None });
+            self.add_usages(&call.module, modules, usages);
+            modules.pop();
+        }
+    }
+
+    fn resolve(
+        &self,
+        user: &Address,
+        repetition: Option<&Expression>,
+        expressions: &[&Expression],
+    ) -> Origin {
+        let mut resolver =
+            Resolver { graph: self, origin: Origin::default(), seen: FxHashSet::default(), depth: 0 };
+        for expression in expressions {
+            resolver.expression(expression, &user.modules, repetition);
+        }
+        resolver.origin
+    }
+}
+
+struct Resolver<'g, 'a> {
+    graph: &'g Graph<'a>,
+    origin: Origin,
+    seen: FxHashSet<(Vec<ModuleStep>, String)>,
+    depth: usize,
+}
+
+impl Resolver<'_, '_> {
+    fn expression(
+        &mut self,
+        expression: &Expression,
+        modules: &[ModuleStep],
+        repetition: Option<&Expression>,
+    ) {
+        self.origin.impure_calls.extend(expression.impure_calls.iter().cloned());
+        for reference in &expression.references {
+            if self.depth >= MAX_DEPTH || self.seen.len() >= MAX_REFERENCES {
+                self.origin.dead_ends.push(reference.clone());
+                return;
+            }
+            if self.seen.insert((modules.to_vec(), reference.clone())) {
+                self.depth += 1;
+                self.reference(reference, modules, repetition);
+                self.depth -= 1;
+            }
+        }
+    }
+
+    fn reference(&mut self, reference: &str, modules: &[ModuleStep], repetition: Option<&Expression>) {
+        let Some(root) = self.graph.root() else { return };
+        let mut words = reference.split(['.', '[']);
+        let (kind, name) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
+        match kind {
+            "path" | "terraform" | "self" => {}
+            "count" | "each" => {
+                self.origin.by_key = true;
+                if let Some(repetition) = repetition.filter(|_| name == "value") {
+                    self.expression(repetition, modules, None);
+                }
+            }
+            "var" => match root.call(modules) {
+                Some(call) => {
+                    if let Some(Setting::Argument(argument)) = call.arguments.get(name) {
+                        self.expression(argument, &modules[..modules.len() - 1], call.repetition.as_ref());
+                    }
+                }
+                None => self.origin.variables.push(format!("var.{name}")),
+            },
+            "local" => match root.descend(modules).and_then(|module| module.locals.get(name)) {
+                Some(local) => self.expression(local, modules, None),
+                None => self.origin.dead_ends.push(format!("local.{name}")),
+            },
+            "module" => self.module_output(reference, modules),
+            _ => self.resource(reference, modules),
+        }
+    }
+
+    fn module_output(&mut self, reference: &str, modules: &[ModuleStep]) {
+        let Some((step, rest)) = ModuleStep::parse_reference(reference) else { return };
+        let inner = [modules, &[step]].concat();
+        let Some(module) = self.graph.root().and_then(|root| root.descend(&inner)) else { return };
+        for (_, output) in
+            module.outputs.iter().filter(|(name, _)| rest.is_empty() || rest.top() == name.as_str())
+        {
+            self.expression(output, &inner, None);
+        }
+    }
+
+    fn resource(&mut self, reference: &str, modules: &[ModuleStep]) {
+        let Some((local, attribute)) = Address::parse_reference(reference) else { return };
+        let address =
+            Address::new(modules.to_vec(), local.mode, &local.resource_type, &local.name, local.key);
+        // A data source that only computes passes its own inputs on.
+        let computes = address.mode == Mode::Data
+            && self.graph.knowledge.lookup(&address.resource_type).is_some_and(|it| it.computes);
+        let config = self.graph.root().and_then(|root| root.resource(&address));
+        let passes_on = config.filter(|_| computes && self.graph.changes_at(&address).is_empty());
+        self.origin.sources.push(Source { address, attribute });
+        if let Some(config) = passes_on {
+            for expression in all_expressions(&config.body) {
+                self.expression(expression, modules, config.repetition.as_ref());
+            }
+        }
+    }
+}
+
+/// The blocks of a set are not in the order of its values, so all blocks of a name are searched.
+fn find_expressions<'a, 'p>(
+    body: &'a Body,
+    path: &'p [Step],
+    found: &mut Vec<&'a Expression>,
+    missing_at: &mut Option<&'p [Step]>,
+) {
+    match path {
+        [] => body.values().for_each(|setting| add_setting(setting, found)),
+        [Step::Index(_), rest @ ..] => find_expressions(body, rest, found, missing_at),
+        [Step::Key(name), rest @ ..] => match body.get(name) {
+            Some(Setting::Argument(expression)) => found.push(expression),
+            Some(Setting::Blocks(blocks)) => {
+                blocks.iter().for_each(|block| find_expressions(block, rest, found, missing_at))
+            }
+            None => *missing_at = Some(path),
+        },
+    }
+}
+
+fn all_expressions(body: &Body) -> Vec<&Expression> {
+    let mut found = Vec::new();
+    body.values().for_each(|setting| add_setting(setting, &mut found));
+    found
+}
+
+fn add_setting<'a>(setting: &'a Setting, found: &mut Vec<&'a Expression>) {
+    match setting {
+        Setting::Argument(expression) => found.push(expression),
+        Setting::Blocks(blocks) => {
+            blocks.iter().flat_map(Body::values).for_each(|inner| add_setting(inner, found))
+        }
+    }
+}

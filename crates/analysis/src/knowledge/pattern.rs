@@ -1,0 +1,150 @@
+//! How facts name attributes and values.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use whyplan_plan::Value;
+
+/// Dotted attribute paths without list positions. Each covers all below it, and `*` is any text.
+#[derive(Debug, Default, Clone, Deserialize)]
+pub struct Patterns(pub Vec<String>);
+
+/// A phrase for each attribute pattern.
+#[derive(Debug, Default, Clone, Deserialize)]
+pub struct Reasons(pub BTreeMap<String, String>);
+
+/// Values that attributes must all have.
+#[derive(Debug, Default, Clone, Deserialize)]
+pub struct Condition(pub BTreeMap<String, Wanted>);
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(untagged)]
+pub enum Wanted {
+    /// `false` also matches an attribute that is not set.
+    Flag(bool),
+    /// A glob. `""` matches an attribute that is not set, and a leading `!` negates.
+    Text(String),
+    AnyOf(Vec<String>),
+}
+
+impl Patterns {
+    pub fn matches(&self, dotted: &str) -> bool {
+        self.0.iter().any(|pattern| covers(pattern, dotted))
+    }
+}
+
+impl Reasons {
+    pub fn get(&self, dotted: &str) -> Option<&str> {
+        self.0.iter().find(|(pattern, _)| covers(pattern, dotted)).map(|(_, reason)| reason.as_str())
+    }
+}
+
+impl Condition {
+    /// `None` where the input hides, or does not yet know, what would decide it.
+    pub fn holds(&self, object: &Value) -> Option<bool> {
+        let mut verdict = Some(true);
+        for (dotted, wanted) in &self.0 {
+            match wanted.is_at(object, dotted) {
+                Some(false) => return Some(false),
+                Some(true) => {}
+                None => verdict = None,
+            }
+        }
+        verdict
+    }
+
+    /// The first attribute that the condition names.
+    pub fn attribute(&self) -> &str {
+        self.0.keys().next().map_or("", String::as_str)
+    }
+
+    /// A value of [`Self::attribute`] that meets the condition, as HCL.
+    pub fn example(&self) -> String {
+        match self.0.values().next() {
+            Some(Wanted::Flag(flag)) => flag.to_string(),
+            Some(Wanted::Text(text)) => whyplan_plan::hcl_string(text),
+            Some(Wanted::AnyOf(texts)) => whyplan_plan::hcl_string(texts.first().map_or("", String::as_str)),
+            None => String::new(),
+        }
+    }
+}
+
+impl Wanted {
+    /// Through a list of blocks, any one of them will do.
+    fn is_at(&self, value: &Value, dotted: &str) -> Option<bool> {
+        match value.plain() {
+            Value::Unknown | Value::Hidden(_) => None,
+            Value::List(items) if !items.is_empty() => {
+                let verdicts: Vec<_> = items.iter().map(|item| self.is_at(item, dotted)).collect();
+                if verdicts.contains(&Some(true)) {
+                    Some(true)
+                } else {
+                    verdicts.iter().all(Option::is_some).then_some(false)
+                }
+            }
+            _ if dotted.is_empty() => Some(self.accepts(value)),
+            _ => {
+                let (name, rest) = dotted.split_once('.').unwrap_or((dotted, ""));
+                self.is_at(value.attribute(name), rest)
+            }
+        }
+    }
+
+    pub fn accepts(&self, value: &Value) -> bool {
+        let fits = |pattern: &str| match (pattern, value.text()) {
+            ("", _) => value.is_empty(),
+            ("*", _) => !value.is_empty(),
+            (_, text) => text.is_some_and(|text| glob(pattern, text)),
+        };
+        let accepts =
+            |pattern: &str| pattern.strip_prefix('!').map_or_else(|| fits(pattern), |negated| !fits(negated));
+        match self {
+            Self::Flag(flag) => *flag != (value.is_zero() || value.text() == Some("false")),
+            Self::Text(pattern) => accepts(pattern),
+            Self::AnyOf(patterns) => patterns.iter().any(|pattern| accepts(pattern)),
+        }
+    }
+}
+
+pub(super) fn covers(pattern: &str, dotted: &str) -> bool {
+    if !pattern.contains('*') {
+        return dotted.strip_prefix(pattern).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
+    }
+    // `*.x` means `x` at any depth, the top included.
+    glob(pattern, dotted)
+        || dotted.match_indices('.').any(|(dot, _)| glob(pattern, &dotted[..dot]))
+        || pattern.strip_prefix("*.").is_some_and(|rest| covers(rest, dotted))
+}
+
+/// Whether `text` fits `pattern`, in which only `*` is special.
+pub fn glob(pattern: &str, text: &str) -> bool {
+    let Some((prefix, tail)) = pattern.split_once('*') else { return pattern == text };
+    let (middle, suffix) = tail.rsplit_once('*').unwrap_or(("", tail));
+    let Some(inner) = text.strip_prefix(prefix).and_then(|rest| rest.strip_suffix(suffix)) else {
+        return false;
+    };
+    middle.split('*').try_fold(inner, |rest, part| rest.split_once(part).map(|(_, after)| after)).is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pattern_covers_what_is_below_it_and_no_longer_name() {
+        assert!(covers("settings.tier", "settings.tier"));
+        assert!(covers("settings", "settings.tier"));
+        assert!(!covers("settings", "settings_version"));
+        assert!(covers("*.labels", "labels.team") && covers("*.labels", "spec.labels.team"));
+        assert!(!covers("*.labels", "node_labels"));
+    }
+
+    #[test]
+    fn a_condition_is_undecided_where_the_value_is_hidden() {
+        let condition: Condition = serde_json::from_str(r#"{"environment.type": "*LAMBDA*"}"#).unwrap();
+        let object = |json| Value::from_json(json).unwrap();
+        assert_eq!(condition.holds(&object(r#"{"environment":[{"type":"ARM_LAMBDA_X"}]}"#)), Some(true));
+        assert_eq!(condition.holds(&object(r#"{"environment":[]}"#)), Some(false));
+        assert_eq!(condition.holds(&Value::Hidden(whyplan_plan::Hidden::Unchanged)), None);
+    }
+}

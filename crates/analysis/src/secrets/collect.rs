@@ -1,0 +1,212 @@
+//! Gathers secrets from every part of the input, unchanged resources included.
+
+use rustc_hash::FxHashSet;
+use whyplan_plan::{Address, LazyValue, Plan, Value};
+
+use super::hunt::{Secrets, is_telling};
+use super::prepare::secret_attributes;
+use super::{names, patterns};
+use crate::knowledge::Knowledge;
+use crate::{content, shapes};
+
+/// Documents inside documents are opened to this depth.
+const MAX_LAYERS: usize = 4;
+
+#[derive(Default)]
+pub struct Collector {
+    found: FxHashSet<String>,
+    /// Marked sensitive, but known to be public.
+    pub(super) public: FxHashSet<String>,
+}
+
+impl Collector {
+    pub fn add_plan(&mut self, plan: &Plan, knowledge: &Knowledge) {
+        for change in plan.changes.iter().chain(&plan.drift) {
+            self.search(&change.before, MAX_LAYERS);
+            self.search(&change.after, MAX_LAYERS);
+        }
+        for output in &plan.outputs {
+            self.search(&output.before, MAX_LAYERS);
+            self.search(&output.after, MAX_LAYERS);
+        }
+        for object in &plan.untouched {
+            self.search_lazily(&object.value);
+            self.add_listed(&object.address, &object.value, knowledge);
+        }
+        plan.other_values.iter().for_each(|value| self.search_lazily(value));
+    }
+
+    /// Adds what stands in a secret's place on the other side of a change, and builds the search.
+    ///
+    /// A plan holds only the new value of a sensitive variable. Where an unmarked string embeds
+    /// that, the old string embeds the old secret at the same place.
+    pub fn finish<'a>(mut self, changed: impl Iterator<Item = (&'a Value, &'a Value)>) -> Secrets {
+        let secrets = Secrets::new(self.found.clone());
+        let known = self.found.len();
+        for (before, after) in
+            changed.filter(|(before, after)| !before.is_sensitive() && !after.is_sensitive())
+        {
+            self.add_counterparts(&secrets, before, after, MAX_LAYERS);
+        }
+        if self.found.len() == known { secrets } else { Secrets::new(self.found) }
+    }
+
+    fn add_listed(&mut self, address: &Address, value: &LazyValue, knowledge: &Knowledge) {
+        for name in secret_attributes(address, knowledge) {
+            self.add_value(value.get().attribute(name));
+        }
+    }
+
+    fn search_lazily(&mut self, value: &LazyValue) {
+        if value.unmarked_json().is_none_or(patterns::may_name_secret) {
+            self.search(&value.to_value(), MAX_LAYERS);
+        }
+    }
+
+    fn search(&mut self, value: &Value, layers: usize) {
+        match value {
+            Value::Sensitive(inner) => self.add_value(inner),
+            Value::List(items) => items.iter().for_each(|item| self.search(item, layers)),
+            Value::Json(document, _) => self.search(document, layers),
+            Value::Map(map) => {
+                for (key, entry) in map.iter() {
+                    if names::is_secret_entry(map, key, entry) {
+                        self.add_value(entry)
+                    } else {
+                        self.search(entry, layers)
+                    }
+                }
+            }
+            Value::String(text) if layers > 0 => {
+                let text = content::unwrap(text).text;
+                for range in patterns::find(&text) {
+                    // A guess from text is too weak to mask a common word everywhere.
+                    if is_distinctive(&text[range.clone()]) {
+                        self.add_exactly(&text[range]);
+                    }
+                }
+                if patterns::may_name_secret(&text)
+                    && let Some(document) = content::parse(&text)
+                {
+                    self.search(&document.value, layers - 1);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn add_value(&mut self, value: &Value) {
+        value.for_each_leaf(&mut |_, leaf| {
+            if let Some(text) = leaf.text() {
+                self.add_with_parts(text, MAX_LAYERS);
+            }
+        });
+    }
+
+    /// A secret's parts travel alone too: a field of its JSON, the password in its URL, a key's lines.
+    fn add_with_parts(&mut self, secret: &str, layers: usize) {
+        if !self.add_exactly(secret) || layers == 0 {
+            return;
+        }
+        let unwrapped = content::unwrap(secret);
+        if !unwrapped.layers.is_empty() {
+            return self.add_with_parts(&unwrapped.text, layers - 1);
+        }
+        for range in patterns::find(secret) {
+            self.add_exactly(&secret[range]);
+        }
+        if let Some(document) = content::parse(secret) {
+            self.search(&document.value, layers - 1);
+            document.value.for_each_leaf(&mut |_, leaf| {
+                if let Some(text) = leaf.as_str().filter(|text| is_distinctive(text)) {
+                    self.add_with_parts(text, layers - 1);
+                }
+            });
+        } else if secret.contains(char::is_whitespace) {
+            let is_key_part = |letter: char| letter.is_ascii_alphanumeric() || "+/_-".contains(letter);
+            for token in
+                secret.split(|letter| !is_key_part(letter)).filter(|it| it.len() >= 16 && is_mixed(it))
+            {
+                if is_distinctive(token) {
+                    self.add_exactly(token);
+                }
+            }
+        }
+    }
+
+    /// Returns whether the secret is new. The shortest values, and switches, match too much to be of use.
+    fn add_exactly(&mut self, secret: &str) -> bool {
+        let secret = secret.trim();
+        let is_useful =
+            secret.len() >= 4 && !matches!(secret, "true" | "false") && !self.public.contains(secret);
+        is_useful && !self.found.contains(secret) && self.found.insert(secret.to_owned())
+    }
+
+    fn add_counterparts(&mut self, secrets: &Secrets, before: &Value, after: &Value, layers: usize) {
+        let texts = before
+            .as_str()
+            .zip(after.as_str())
+            .map(|(a, b)| (content::unwrap(a).text, content::unwrap(b).text));
+        if let Some((old, new)) = &texts {
+            if !secrets.is_in(old) && !secrets.is_in(new) {
+                return;
+            }
+            self.add_in_same_place(secrets, new, old);
+            self.add_in_same_place(secrets, old, new);
+        }
+        // The two sides of a document may be laid out differently, so compare field by field too.
+        let documents = match &texts {
+            Some((old, new)) => content::parse(old).zip(content::parse(new)),
+            None => content::document(before).zip(content::document(after)),
+        };
+        if let Some((old, new)) = documents.filter(|_| layers > 0) {
+            for pair in crate::diff::pairs(&old.value, &new.value) {
+                self.add_counterparts(secrets, &pair.before, &pair.after, layers - 1);
+            }
+        }
+    }
+
+    fn add_in_same_place(&mut self, secrets: &Secrets, known: &str, other: &str) {
+        const CONTEXT: usize = 16;
+        const MOST_PLACES: usize = 200;
+        let mut previous_end = 0;
+        for range in secrets.find(known).into_iter().take(MOST_PLACES) {
+            let lead_start = known.ceil_char_boundary(range.start.saturating_sub(CONTEXT).max(previous_end));
+            let lead = &known[lead_start..range.start];
+            previous_end = range.end;
+            if other.contains(&known[lead_start..range.end]) {
+                continue;
+            }
+            let Some(rest) = (if range.start == 0 {
+                other.strip_prefix(lead)
+            } else {
+                other.split_once(lead).map(|it| it.1)
+            }) else {
+                continue;
+            };
+            let tail = &known[range.end..known.floor_char_boundary(range.end + 4)];
+            let end = match tail.chars().next() {
+                Some(first) => rest.find(tail).or_else(|| rest.find(first)).unwrap_or(rest.len()),
+                None => rest.len(),
+            };
+            let line = rest[..end].lines().next().unwrap_or_default();
+            self.add_with_parts(if range.len() == known.len() { other } else { line }, 1);
+        }
+    }
+}
+
+fn is_mixed(text: &str) -> bool {
+    text.bytes().any(|byte| byte.is_ascii_digit()) && text.bytes().any(|byte| byte.is_ascii_alphabetic())
+}
+
+/// Not a word, a host name or an id, which a plan is full of.
+pub(super) fn is_distinctive(text: &str) -> bool {
+    let is_wordy = text.bytes().all(|byte| byte.is_ascii_lowercase() || b"-_./ ".contains(&byte));
+    let is_region = text.len() < 16
+        && text.rsplit_once('-').is_some_and(|(name, number)| number.len() == 1 && !is_mixed(name));
+    is_telling(text)
+        && (!is_wordy || (text.len() >= 16 && !text.contains(['.', '/'])))
+        && !is_region
+        && shapes::id_prefix(text).is_none()
+        && !shapes::is_resource_path(text)
+}

@@ -1,0 +1,171 @@
+//! Finds copies of known secrets in text, however they are escaped or encoded.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use rustc_hash::FxHashSet;
+
+use super::{MASK, escapes, patterns};
+
+/// Escapes and encodings are undone to this depth: base64 of JSON of a URL is three.
+const MAX_LAYERS: usize = 3;
+/// Longer secrets would make the automaton large, and few texts are long enough to hold them.
+const LONG: usize = 512;
+
+#[derive(Default)]
+pub struct Secrets {
+    /// Every secret. A short one is masked only where it is the whole value.
+    whole: FxHashSet<String>,
+    pub(super) short_patterns: Vec<String>,
+    pub(super) automaton: Option<AhoCorasick>,
+    long: Vec<String>,
+}
+
+impl Secrets {
+    pub(super) fn new(whole: FxHashSet<String>) -> Self {
+        let (long, short_patterns): (Vec<String>, Vec<String>) =
+            whole.iter().filter(|secret| is_telling(secret)).cloned().partition(|secret| secret.len() > LONG);
+        let builder =
+            || AhoCorasick::builder().kind(Some(AhoCorasickKind::ContiguousNFA)).build(&short_patterns);
+        let automaton = (!short_patterns.is_empty()).then(|| {
+            builder()
+                .or_else(|_| AhoCorasick::new(&short_patterns))
+                .expect("the input limit bounds the patterns")
+        });
+        Self { whole, short_patterns, automaton, long }
+    }
+
+    /// `text` with each secret replaced by [`MASK`].
+    pub fn mask<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        replace(text, self.find(text))
+    }
+
+    pub fn is_in(&self, text: &str) -> bool {
+        !self.find(text).is_empty()
+    }
+
+    /// Whether all of `text` is one secret.
+    pub fn is_whole(&self, text: &str) -> bool {
+        self.whole.contains(text.trim())
+    }
+
+    /// Where the secrets are: in order, and apart from each other.
+    pub(super) fn find(&self, text: &str) -> Vec<Range<usize>> {
+        if self.is_whole(text) {
+            return std::iter::once(0..text.len()).collect();
+        }
+        let mut found = self.find_copies(text.as_bytes(), MAX_LAYERS);
+        found.extend(patterns::find(text));
+        merge(text, found)
+    }
+
+    fn find_copies(&self, text: &[u8], layers: usize) -> Vec<Range<usize>> {
+        let mut found: Vec<Range<usize>> = Vec::new();
+        found.extend(
+            self.automaton.iter().flat_map(|it| it.find_overlapping_iter(text)).map(|hit| hit.range()),
+        );
+        for secret in self.long.iter().filter(|secret| secret.len() <= text.len()) {
+            found.extend(memchr::memmem::find_iter(text, secret).map(|start| start..start + secret.len()));
+        }
+        if layers == 0 {
+            return found;
+        }
+        for unescaped in escapes::variants(text) {
+            let inner = self.find_copies(&unescaped.bytes, layers - 1);
+            found.extend(inner.into_iter().map(|range| unescaped.outer_range(range)));
+        }
+        for (run, decodings) in escapes::encoded_runs(text) {
+            if decodings.iter().any(|bytes| self.is_in_decoded(bytes, layers - 1)) {
+                found.push(run);
+            }
+        }
+        found
+    }
+
+    /// Most decodings are noise, which is searched as it is but not decoded further.
+    fn is_in_decoded(&self, bytes: &[u8], layers: usize) -> bool {
+        let readable =
+            bytes.utf8_chunks().map(|chunk| chunk.valid()).max_by_key(|text| text.len()).unwrap_or_default();
+        let is_text = readable.len() * 2 > bytes.len();
+        !self.find_copies(bytes, if is_text { layers } else { 0 }).is_empty()
+            || (is_text && (self.is_whole(readable) || !patterns::find(readable).is_empty()))
+    }
+}
+
+/// Whether finding this inside other text would be more than chance.
+pub(super) fn is_telling(secret: &str) -> bool {
+    let has = |test: fn(&u8) -> bool| secret.bytes().any(|byte| test(&byte));
+    secret.len() >= 8
+        || (secret.len() >= 6 && has(u8::is_ascii_alphabetic) && has(|byte| !byte.is_ascii_lowercase()))
+}
+
+pub(super) fn merge(text: &str, mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    ranges.sort_by_key(|range| range.start);
+    let mut merged: Vec<Range<usize>> = Vec::new();
+    for range in ranges {
+        let range = text.floor_char_boundary(range.start)..text.ceil_char_boundary(range.end);
+        match merged.last_mut() {
+            Some(last) if range.start <= last.end => last.end = last.end.max(range.end),
+            _ => merged.push(range),
+        }
+    }
+    merged
+}
+
+pub(super) fn replace(text: &str, ranges: Vec<Range<usize>>) -> Cow<'_, str> {
+    if ranges.is_empty() {
+        return Cow::Borrowed(text);
+    }
+    let mut masked = String::new();
+    let mut done = 0;
+    for range in ranges {
+        masked.extend([&text[done..range.start], MASK]);
+        done = range.end;
+    }
+    Cow::Owned(masked + &text[done..])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn mask(secrets: &[&str], text: &str) -> String {
+        Secrets::new(secrets.iter().map(|secret| secret.to_string()).collect()).mask(text).into_owned()
+    }
+
+    #[test]
+    fn escaped_copies_are_masked_and_their_surroundings_kept() {
+        let secret = ["p@ss w\"<rd&é"];
+        for copy in [
+            "p%40ss%20w%22%3crd%26%C3%A9",
+            "p%40ss+w%22%3Crd%26%C3%A9",
+            r#"p@ss w\"\u003crd\u0026é"#,
+            "p@ss w&quot;&lt;rd&amp;é",
+        ] {
+            assert_eq!(mask(&secret, &format!("a={copy};")), "a=(sensitive);", "{copy}");
+        }
+    }
+
+    #[test]
+    fn base64_is_searched_at_every_alignment() {
+        // "user:Walrus41Old", after letters that shift it.
+        for prefix in ["", "x", "xy", "xyz/"] {
+            assert_eq!(
+                mask(&["Walrus41Old"], &format!("a {prefix}dXNlcjpXYWxydXM0MU9sZA== b")),
+                "a (sensitive) b"
+            );
+        }
+    }
+
+    #[test]
+    fn a_short_secret_is_masked_only_as_a_whole_value() {
+        assert_eq!(mask(&["prod"], "prod"), MASK);
+        assert_eq!(mask(&["prod"], "web-prod-1"), "web-prod-1");
+    }
+
+    #[test]
+    fn overlapping_secrets_leave_nothing_between() {
+        assert_eq!(mask(&["abcd1234", "1234wxyz"], "<abcd1234wxyz>"), "<(sensitive)>");
+    }
+}

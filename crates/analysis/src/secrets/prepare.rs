@@ -1,0 +1,93 @@
+//! Corrects a plan's sensitive marks before anything reads them: adds those that old formats lack,
+//! and lifts those on values that are public.
+
+use whyplan_plan::{Address, Mode, Plan, Value};
+
+use super::{Collector, names};
+use crate::knowledge::Knowledge;
+use crate::{content, shapes};
+
+pub fn correct_marks(plan: &mut Plan, knowledge: &Knowledge, collector: &mut Collector) {
+    for change in plan.changes.iter_mut().chain(&mut plan.drift) {
+        for name in secret_attributes(&change.address, knowledge) {
+            // Where one side is marked already, the difference in marks may be the whole change.
+            if !change.before.attribute(name).is_sensitive() && !change.after.attribute(name).is_sensitive() {
+                for side in [&mut change.before, &mut change.after] {
+                    if let Value::Map(map) = side
+                        && let Some(value) = map.get_mut(name)
+                    {
+                        value.mark();
+                    }
+                }
+            }
+        }
+    }
+    for output in plan.outputs.iter_mut().filter(|output| names::is_secret_name(&output.name)) {
+        output.before.mark();
+        output.after.mark();
+    }
+    add_public_values(plan, knowledge, collector);
+    if !collector.public.is_empty() {
+        for change in &mut plan.changes {
+            unmark_public(&mut change.before, &mut change.after, collector);
+        }
+    }
+}
+
+pub(super) fn secret_attributes<'a>(address: &Address, knowledge: &'a Knowledge) -> &'a [String] {
+    let names = match address.mode {
+        Mode::Data => knowledge.lookup(&address.resource_type).map(|lookup| &lookup.secret),
+        Mode::Managed | Mode::Ephemeral => {
+            knowledge.listed(&address.resource_type).map(|traits| &traits.secret)
+        }
+    };
+    names.map_or(&[], Vec::as_slice)
+}
+
+fn add_public_values(plan: &Plan, knowledge: &Knowledge, collector: &mut Collector) {
+    for object in plan.untouched.iter().filter(|object| object.address.mode == Mode::Data) {
+        let condition =
+            knowledge.lookup(&object.address.resource_type).and_then(|lookup| lookup.public_if.as_ref());
+        if condition.is_none_or(|condition| condition.holds(object.value.get()) != Some(true)) {
+            continue;
+        }
+        // A short public value, such as "1", could equal a real secret by chance.
+        let mut add = |text: &str| collector.public.extend((text.len() >= 8).then(|| text.to_owned()));
+        for text in object.value.get().entries().filter_map(|(_, value)| value.as_str()) {
+            add(text);
+            if let Some(document) = content::parse(text) {
+                document.value.for_each_leaf(&mut |_, leaf| add(leaf.as_str().unwrap_or_default()));
+            }
+        }
+    }
+}
+
+/// The old value is lifted with the new only if it is an id of the same kind.
+fn unmark_public(before: &mut Value, after: &mut Value, collector: &mut Collector) {
+    let new = after.as_str().filter(|new| collector.public.contains(*new));
+    if let Some(new) = new {
+        let is_predecessor =
+            |old: &str| shapes::id_prefix(old).is_some_and(|kind| Some(kind) == shapes::id_prefix(new));
+        if before.is_null() || before.as_str().is_some_and(|old| old != new && is_predecessor(old)) {
+            collector.public.extend(before.as_str().map(str::to_owned));
+            *before = before.plain().clone();
+            *after = after.plain().clone();
+        }
+        return;
+    }
+    match (before, after) {
+        (before, Value::Map(new)) => {
+            for (key, entry) in new.iter_mut() {
+                let old = if let Value::Map(old) = before { old.get_mut(key) } else { None };
+                unmark_public(old.unwrap_or(&mut Value::Null), entry, collector);
+            }
+        }
+        (before, Value::List(new)) => {
+            for (index, item) in new.iter_mut().enumerate() {
+                let old = if let Value::List(old) = before { old.get_mut(index) } else { None };
+                unmark_public(old.unwrap_or(&mut Value::Null), item, collector);
+            }
+        }
+        _ => {}
+    }
+}

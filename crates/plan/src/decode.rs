@@ -1,0 +1,48 @@
+//! Undoes what saving did to the bytes: gzip, a byte order mark, UTF-16.
+
+use std::io::Read;
+
+use flate2::read::MultiGzDecoder;
+
+use crate::error::Problem;
+
+/// The most that one input may hold, after decompression.
+pub(crate) const MAX_BYTES: usize = 256 << 20;
+
+pub(crate) fn decompress(bytes: Vec<u8>) -> Result<Vec<u8>, Problem> {
+    if bytes.len() > MAX_BYTES {
+        return Err(Problem::TooLarge);
+    }
+    if !bytes.starts_with(&[0x1f, 0x8b]) {
+        return Ok(bytes);
+    }
+    read_bounded(MultiGzDecoder::new(bytes.as_slice()), MAX_BYTES)
+        .map_err(|_| Problem::BadGzip)?
+        .ok_or(Problem::TooLarge)
+}
+
+/// All of `source`, or `None` if that is more than `limit` bytes.
+pub(crate) fn read_bounded(mut source: impl Read, limit: usize) -> std::io::Result<Option<Vec<u8>>> {
+    let mut bytes = Vec::new();
+    source.by_ref().take(limit as u64).read_to_end(&mut bytes)?;
+    // Asking for the extra byte apart keeps the buffer from doubling past the limit.
+    Ok((source.read(&mut [0])? == 0).then_some(bytes))
+}
+
+pub(crate) fn to_text(bytes: Vec<u8>) -> String {
+    let mut text = match bytes.as_slice() {
+        // Without a mark, UTF-16 shows by the zero half of its first two ASCII letters.
+        [0xff, 0xfe, ..] | [1..=127, 0, 1..=127, 0, ..] => from_utf16(&bytes, u16::from_le_bytes),
+        [0xfe, 0xff, ..] | [0, 1..=127, 0, 1..=127, ..] => from_utf16(&bytes, u16::from_be_bytes),
+        _ => String::from_utf8(bytes)
+            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()),
+    };
+    let marks = text.len() - text.trim_start_matches('\u{feff}').len();
+    text.drain(..marks);
+    text
+}
+
+fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
+    let units = bytes.as_chunks().0.iter().map(|pair| unit(*pair));
+    char::decode_utf16(units).map(|letter| letter.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+}

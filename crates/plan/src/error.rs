@@ -1,0 +1,71 @@
+//! Why an input gave no plan.
+
+use std::fmt;
+
+/// Input that is not a readable plan. The message names the cause and the command that makes the
+/// right input, and never quotes the input, which may hold secrets.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ReadError {
+    pub(crate) file: Option<String>,
+    pub(crate) problem: Problem,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Problem {
+    #[error(
+        "The input is empty. If it comes from a pipe or a redirect, the command before it may have failed."
+    )]
+    Empty,
+    #[error(
+        "This is a state, not a plan: it lists what exists, not what would change. `terraform show -json` prints the state when it is given no plan file."
+    )]
+    State,
+    #[error("This is JSON, but not a plan: it has neither `planned_values` nor `resource_changes`.")]
+    OtherJson,
+    #[error(
+        "The JSON is cut off at line {line}, column {column}, so changes may be missing. Terminals and CI logs often shorten long lines; use the file itself."
+    )]
+    CutOff { line: usize, column: usize },
+    #[error("The JSON is damaged at line {line}, column {column}: {what}.")]
+    BadJson { line: usize, column: usize, what: String },
+    #[error("This looks like plan JSON, but {0}.")]
+    BadShape(String),
+    #[error(
+        "The plan's format version is {0}, which this release of whyplan does not know. It reads 0.1 to 1.x; a newer whyplan may read this one."
+    )]
+    NewerFormat(u32),
+    #[error("This OpenTofu plan is encrypted. `tofu show -json`, run where the key is, prints it in clear.")]
+    Encrypted,
+    #[error("The input holds provider versions but no plan. Give the plan together with it.")]
+    OnlyVersions,
+    #[error("The lock file is damaged at line {0}. `terraform init` writes it again.")]
+    BadLockFile(usize),
+    #[error("The input is larger than {} MiB, which is the limit. Plan a smaller part at a time.", crate::decode::MAX_BYTES >> 20)]
+    TooLarge,
+    #[error("The input nests more than 128 levels deep, which is the limit.")]
+    TooDeep,
+    #[error("The gzip data is damaged or cut off.")]
+    BadGzip,
+    #[error("No plan was found in this input.")]
+    NoPlan,
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(file) = &self.file {
+            write!(out, "{file}: ")?;
+        }
+        write!(out, "{}", self.problem)?;
+        match self.problem {
+            Problem::BadLockFile(_) | Problem::Encrypted | Problem::TooLarge | Problem::NewerFormat(_) => {
+                Ok(())
+            }
+            _ => out.write_str(
+                "\nTo make a plan that whyplan reads, run `terraform plan -out=tfplan` and then \
+                 `terraform show -json tfplan > plan.json`.",
+            ),
+        }
+    }
+}
+
+impl std::error::Error for ReadError {}

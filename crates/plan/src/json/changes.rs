@@ -1,0 +1,205 @@
+//! `resource_changes`, `resource_drift`, `deferred_changes` and `output_changes`.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use super::LazyValue;
+use super::document::Fields;
+use super::value::marked;
+use crate::error::Problem;
+use crate::model::{
+    Action, Address, Gap, Import, Mode, Object, Order, OutputChange, Path, Plan, Provider, Reason,
+    ResourceChange, Step, Text, Value,
+};
+
+/// Fields that repeat the address.
+const ADDRESS_PARTS: &[&str] = &["module_address", "mode", "type", "name", "index", "index_unknown"];
+/// Fields of a change that add nothing to its values.
+const UNUSED: &[&str] = &["before_identity", "after_identity", "generated_config"];
+
+/// Returns every address that the plan has an entry for, unchanged ones included.
+pub(super) fn read_resources(
+    source: &Rc<String>,
+    entries: Vec<Fields<'_>>,
+    plan: &mut Plan,
+) -> Result<FxHashSet<String>, Problem> {
+    let mut listed = FxHashSet::default();
+    for entry in entries {
+        let (change, mut values) = read_header(entry, plan)?;
+        listed.insert(change.address.text.clone());
+        if change.address.mode == Mode::Ephemeral {
+            // Opening one changes nothing, and its values are never stored.
+            continue;
+        }
+        if change.action == Action::NoOp && change.moved_from.is_none() && change.import.is_none() {
+            let mirrors = [values.raw("before_sensitive"), values.raw("after_sensitive")];
+            if let Some(raw) = values.raw("after").or(values.raw("before")) {
+                plan.untouched
+                    .push(Object { address: change.address, value: LazyValue::new(source, raw, &mirrors) });
+            }
+        } else {
+            let change = read_values(change, values, plan)?;
+            plan.changes.push(change);
+        }
+    }
+    Ok(listed)
+}
+
+pub(super) fn read_drift(entries: Vec<Fields<'_>>, plan: &mut Plan) -> Result<(), Problem> {
+    for entry in entries {
+        let (change, values) = read_header(entry, plan)?;
+        let change = read_values(change, values, plan)?;
+        plan.drift.push(change);
+    }
+    Ok(())
+}
+
+/// Returns each deferred address with its reason.
+pub(super) fn read_deferred(
+    source: &Rc<String>,
+    entries: Vec<Fields<'_>>,
+    plan: &mut Plan,
+) -> Result<Vec<(String, String)>, Problem> {
+    let mut deferred = Vec::new();
+    for mut entry in entries {
+        let reason = entry.take_or_default("reason")?;
+        let mut resource: Fields<'_> =
+            entry.take("resource_change")?.ok_or_else(|| missing("resource_change"))?;
+        deferred.push((resource.take_or_default("address")?, reason));
+        if let Some(mut values) = resource.take::<Fields<'_>>("change")? {
+            keep_for_secrets(source, &mut values, plan);
+        }
+    }
+    Ok(deferred)
+}
+
+pub(super) fn read_outputs(
+    source: &Rc<String>,
+    entries: BTreeMap<String, Fields<'_>>,
+    plan: &mut Plan,
+) -> Result<(), Problem> {
+    for (name, mut fields) in entries {
+        let action = read_action(&mut fields, plan)?;
+        let declared_sensitive =
+            plan.config.as_ref().is_some_and(|root| root.sensitive_outputs.iter().any(|known| known == name));
+        if action == Action::NoOp && !declared_sensitive {
+            keep_for_secrets(source, &mut fields, plan);
+            continue;
+        }
+        let (mut before, mut after) = read_sides(&mut fields)?;
+        // Before 0.15 only the declaration says so.
+        if declared_sensitive {
+            before.mark();
+            after.mark();
+        }
+        if action == Action::NoOp {
+            plan.other_values.push(after.into());
+        } else {
+            plan.outputs.push(OutputChange { name, action, before, after });
+        }
+    }
+    Ok(())
+}
+
+fn keep_for_secrets(source: &Rc<String>, values: &mut Fields<'_>, plan: &mut Plan) {
+    for (side, mirror) in [("before", "before_sensitive"), ("after", "after_sensitive")] {
+        if let Some(raw) = values.raw(side) {
+            plan.other_values.push(LazyValue::new(source, raw, &[values.raw(mirror)]));
+        }
+    }
+}
+
+/// Reads all but the values, and returns the fields that hold those.
+fn read_header<'a>(mut entry: Fields<'a>, plan: &mut Plan) -> Result<(ResourceChange, Fields<'a>), Problem> {
+    let address = parse_address(&entry.take::<String>("address")?.ok_or_else(|| missing("address"))?)?;
+    let mut values: Fields<'a> = entry.take("change")?.ok_or_else(|| missing("change"))?;
+    let action = if address.mode == Mode::Ephemeral { Action::NoOp } else { read_action(&mut values, plan)? };
+    let mut change = ResourceChange::new(address, action);
+    let moved_from = entry.take::<String>("previous_address")?.filter(|old| *old != change.address.text);
+    change.moved_from = moved_from.as_deref().map(parse_address).transpose()?;
+    change.deposed = entry.take("deposed")?;
+    change.provider = entry.take::<String>("provider_name")?.map(|name| provider_source(&name));
+    if let Some(name) = entry.take::<String>("action_reason")? {
+        change.reason = Reason::from_json(&name);
+        if change.reason.is_none() {
+            plan.add_gap(Gap::Unfamiliar("a reason for an action", Some(name)));
+        }
+    }
+    let import = values.take::<Value>("importing")?;
+    change.import = import.map(|import| Import { id: import.attribute("id").as_str().map(str::to_owned) });
+    entry.finish(ADDRESS_PARTS, "a field of a resource", plan);
+    Ok((change, values))
+}
+
+/// Terraform 0.12 writes `TYPE` or `TYPE.ALIAS`.
+fn provider_source(name: &str) -> String {
+    let source = Provider::without_host(name);
+    source.split_once('.').filter(|_| !source.contains('/')).map_or(source, |(name, _)| name).to_owned()
+}
+
+fn read_values(
+    mut change: ResourceChange,
+    mut values: Fields<'_>,
+    plan: &mut Plan,
+) -> Result<ResourceChange, Problem> {
+    (change.before, change.after) = read_sides(&mut values)?;
+    let paths: Option<Vec<Value>> = values.take("replace_paths")?;
+    // Where a reason is given, the format is new enough that no list means no forcing attribute.
+    let stated_none = change.reason.is_some_and(|reason| reason != Reason::CannotUpdate);
+    change.replace_paths =
+        paths.map(|paths| paths.iter().map(path).collect()).or_else(|| stated_none.then(Vec::new));
+    values.finish(UNUSED, "a field of a change", plan);
+    Ok(change)
+}
+
+fn read_sides(values: &mut Fields<'_>) -> Result<(Value, Value), Problem> {
+    let before = marked(values.raw("before"), None, values.raw("before_sensitive"))?;
+    let after = marked(values.raw("after"), values.raw("after_unknown"), values.raw("after_sensitive"))?;
+    Ok((before, after))
+}
+
+fn read_action(values: &mut Fields<'_>, plan: &mut Plan) -> Result<Action, Problem> {
+    let words: Vec<Text> = values.take("actions")?.ok_or_else(|| missing("actions"))?;
+    let words: Vec<&str> = words.iter().map(Text::as_str).collect();
+    Ok(match words.as_slice() {
+        ["no-op"] => Action::NoOp,
+        ["create"] => Action::Create,
+        ["read"] => Action::Read,
+        ["update"] => Action::Update,
+        ["delete"] => Action::Delete,
+        ["forget"] => Action::Forget,
+        ["delete", "create"] => Action::Replace(Order::DestroyFirst),
+        ["create", "delete"] => Action::Replace(Order::CreateFirst),
+        ["create", "forget"] | ["forget", "create"] => Action::Replace(Order::KeepOld),
+        _ => {
+            let spelled = words.join(", ");
+            plan.add_gap(Gap::Unfamiliar("an action", Some(spelled.clone())));
+            Action::Unfamiliar(spelled)
+        }
+    })
+}
+
+/// A step into a set is a whole value, which names no position, so the path ends there.
+pub(super) fn path(steps: &Value) -> Path {
+    let steps = steps.items().iter().map_while(|step| match step {
+        Value::String(name) => Some(Step::Key(name.clone())),
+        Value::Number(digits) => digits.parse().ok().map(Step::Index),
+        _ => None,
+    });
+    Path(steps.collect())
+}
+
+/// Terraform 0.12 and deferred plans may write a key that HCL would not, so the key is the part to give up.
+fn parse_address(text: &str) -> Result<Address, Problem> {
+    let without_key =
+        || Address::parse(text.rsplit_once('[')?.0).map(|base| Address { text: text.to_owned(), ..base });
+    Address::parse(text)
+        .or_else(without_key)
+        .ok_or_else(|| Problem::BadShape("one `address` is not a resource address".into()))
+}
+
+fn missing(field: &str) -> Problem {
+    Problem::BadShape(format!("a change has no `{field}`"))
+}

@@ -1,0 +1,224 @@
+//! The top level of one plan document.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::rc::Rc;
+
+use serde::Deserialize;
+use serde::de::{Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+
+use super::{LazyValue, changes, config, parse, state};
+use crate::error::Problem;
+use crate::model::{Address, FailedCheck, Gap, Invocation, Plan, Text, Value};
+
+/// An object's fields, unparsed. A reader takes those it knows; what is left is unfamiliar.
+pub(super) struct Fields<'a>(Vec<(Text, &'a RawValue)>);
+
+impl<'a> Fields<'a> {
+    pub fn has(&self, name: &str) -> bool {
+        self.0.iter().any(|(key, _)| key == name)
+    }
+
+    /// Removes a field. Null counts as absent.
+    pub fn raw(&mut self, name: &str) -> Option<&'a RawValue> {
+        let index = self.0.iter().position(|(key, _)| key == name)?;
+        Some(self.0.remove(index).1).filter(|raw| raw.get() != "null")
+    }
+
+    pub fn take<T: Deserialize<'a>>(&mut self, name: &str) -> Result<Option<T>, Problem> {
+        self.raw(name).map(|raw| parse(name, raw)).transpose()
+    }
+
+    pub fn take_or_default<T: Deserialize<'a> + Default>(&mut self, name: &str) -> Result<T, Problem> {
+        Ok(self.take(name)?.unwrap_or_default())
+    }
+
+    /// Warns of each field that was not taken and is not among `ignored`.
+    pub fn finish(self, ignored: &[&str], what: &'static str, plan: &mut Plan) {
+        const MOST_WARNINGS: usize = 20;
+        for (name, _) in self.0.iter().filter(|(name, _)| !ignored.contains(&name.as_str())) {
+            if plan.gaps.len() < MOST_WARNINGS {
+                plan.add_gap(Gap::Unfamiliar(what, Some(name.to_string())));
+            }
+        }
+    }
+}
+
+impl<'de: 'a, 'a> Deserialize<'de> for Fields<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct FieldsVisitor;
+
+        impl<'de> Visitor<'de> for FieldsVisitor {
+            type Value = Fields<'de>;
+
+            fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+                out.write_str("an object")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, mut source: A) -> Result<Fields<'de>, A::Error> {
+                let mut fields = Vec::with_capacity(8);
+                while let Some(field) = source.next_entry()? {
+                    fields.push(field);
+                }
+                Ok(Fields(fields))
+            }
+        }
+
+        deserializer.deserialize_map(FieldsVisitor)
+    }
+}
+
+pub(super) fn read(source: &Rc<String>, mut fields: Fields<'_>) -> Result<Plan, Problem> {
+    check_is_plan(&fields)?;
+    let mut plan = Plan { tool_version: fields.take("terraform_version")?, ..Plan::default() };
+    let format: Option<String> = fields.take("format_version")?;
+    check_format(format.as_deref(), &mut plan)?;
+
+    let has_change_list = fields.has("resource_changes");
+    // Format 0.1 has drift only from Terraform 0.15.4.
+    plan.lists_all_drift = fields.has("resource_drift") || format.as_deref() != Some("0.1");
+    let listed = changes::read_resources(source, fields.take_or_default("resource_changes")?, &mut plan)?;
+    changes::read_drift(fields.take_or_default("resource_drift")?, &mut plan)?;
+    let unplanned = match fields.take("prior_state")? {
+        Some(prior) => state::read_prior(source, prior, &listed, &mut plan)?,
+        None => 0,
+    };
+    let planned: Option<state::Values<'_>> =
+        if has_change_list { None } else { fields.take("planned_values")? };
+    if planned.is_some_and(|planned| planned.managed_count() > unplanned) {
+        return Err(Problem::BadShape(
+            "it plans resources and has no `resource_changes` to say what happens to them".into(),
+        ));
+    }
+    plan.refresh_only = !has_change_list && (unplanned > 0 || !plan.drift.is_empty());
+    if let Some(configuration) = fields.take("configuration")? {
+        config::read(&configuration, &mut plan);
+    }
+    changes::read_outputs(source, fields.take_or_default("output_changes")?, &mut plan)?;
+    read_variables(fields.take_or_default("variables")?, &mut plan);
+    read_relevant(fields.take_or_default("relevant_attributes")?, &mut plan);
+    read_checks(&fields.take_or_default("checks")?, &mut plan);
+    read_conditions(&fields.take_or_default("condition_results")?, &mut plan);
+    read_invocations(source, fields.take_or_default("action_invocations")?, &mut plan)?;
+
+    let deferred = changes::read_deferred(source, fields.take_or_default("deferred_changes")?, &mut plan)?;
+    // OpenTofu and Terraform before 1.8 do not say that a plan was targeted, but it shows in
+    // managed objects that the plan says nothing about.
+    let complete = fields.take("complete")?.unwrap_or(!has_change_list || unplanned == 0);
+    if fields.take_or_default("errored")? {
+        plan.add_gap(Gap::Errored);
+    } else if !deferred.is_empty() {
+        plan.add_gap(Gap::Deferred(deferred));
+    } else if !complete {
+        plan.add_gap(Gap::Targeted);
+    }
+    fields.finish(&["planned_values", "applyable", "timestamp"], "a field of the plan", &mut plan);
+    Ok(plan)
+}
+
+fn check_is_plan(fields: &Fields<'_>) -> Result<(), Problem> {
+    let is_shown_state = fields.0.iter().all(|(name, _)| {
+        matches!(name.as_str(), "format_version" | "terraform_version" | "values" | "checks")
+    });
+    if fields.has("planned_values") || fields.has("resource_changes") {
+        Ok(())
+    } else if fields.has("encrypted_data") {
+        Err(Problem::Encrypted)
+    } else if (fields.has("format_version") && is_shown_state)
+        || (fields.has("serial") && fields.has("lineage"))
+    {
+        Err(Problem::State)
+    } else {
+        Err(Problem::OtherJson)
+    }
+}
+
+fn check_format(version: Option<&str>, plan: &mut Plan) -> Result<(), Problem> {
+    let number = |part: &str| part.parse::<u32>().ok();
+    let parts = version.and_then(|text| text.split_once('.')).and_then(|(a, b)| number(a).zip(number(b)));
+    match parts {
+        Some((major @ 2.., _)) => return Err(Problem::NewerFormat(major)),
+        Some((1, minor @ 3..)) => {
+            plan.notes.push(format!("The plan has format 1.{minor}; whyplan knows up to 1.2."))
+        }
+        Some(_) => {}
+        None => plan.add_gap(Gap::Unfamiliar("the format of a plan with no `format_version`", None)),
+    }
+    Ok(())
+}
+
+fn read_variables(variables: BTreeMap<Text, Value>, plan: &mut Plan) {
+    let values = variables.into_iter().map(|(name, variable)| {
+        let mut value = variable.attribute("value").clone();
+        let declared = plan.config.as_ref().and_then(|root| root.variables.get(&name));
+        // Without the declaration, nothing says that the value is harmless.
+        if declared.is_none_or(|declared| declared.sensitive) {
+            value.mark();
+        }
+        (name, value)
+    });
+    let values = Value::Map(values.collect());
+    plan.other_values.push(values.into());
+}
+
+fn read_relevant(attributes: Vec<Value>, plan: &mut Plan) {
+    plan.relevant.extend(attributes.iter().filter_map(|entry| {
+        let address = Address::parse(entry.attribute("resource").as_str()?)?;
+        Some((address, changes::path(entry.attribute("attribute"))))
+    }));
+}
+
+fn read_checks(checks: &Value, plan: &mut Plan) {
+    let has_failed = |check: &Value| matches!(check.attribute("status").as_str(), Some("fail" | "error"));
+    for check in checks.items().iter().filter(|check| has_failed(check)) {
+        let instances: Vec<&Value> =
+            check.attribute("instances").items().iter().filter(|it| has_failed(it)).collect();
+        for failed in if instances.is_empty() { vec![check] } else { instances } {
+            let problems = failed.attribute("problems").items();
+            plan.failed_checks.push(FailedCheck {
+                address: text(failed.attribute("address").attribute("to_display")),
+                messages: problems.iter().map(|problem| text(problem.attribute("message"))).collect(),
+            });
+        }
+    }
+}
+
+/// What Terraform 1.2 had in place of `checks`.
+fn read_conditions(conditions: &Value, plan: &mut Plan) {
+    for condition in conditions.items() {
+        if condition.attribute("result").is_zero() && condition.attribute("unknown").is_zero() {
+            plan.failed_checks.push(FailedCheck {
+                address: text(condition.attribute("address")),
+                messages: condition
+                    .attribute("error_message")
+                    .as_str()
+                    .map(str::to_owned)
+                    .into_iter()
+                    .collect(),
+            });
+        }
+    }
+}
+
+fn read_invocations(
+    source: &Rc<String>,
+    invocations: Vec<Fields<'_>>,
+    plan: &mut Plan,
+) -> Result<(), Problem> {
+    for mut fields in invocations {
+        if let Some(values) = fields.raw("config_values") {
+            plan.other_values.push(LazyValue::new(source, values, &[fields.raw("config_sensitive")]));
+        }
+        let trigger: Value = fields.take_or_default("lifecycle_action_trigger")?;
+        plan.invocations.push(Invocation {
+            address: fields.take_or_default("address")?,
+            triggered_by: trigger.attribute("triggering_resource_address").as_str().map(str::to_owned),
+        });
+    }
+    Ok(())
+}
+
+pub(super) fn text(value: &Value) -> String {
+    value.text().unwrap_or_default().to_owned()
+}

@@ -1,0 +1,141 @@
+//! Planned changes to resources and outputs.
+
+use super::{Address, Path, Value};
+
+#[derive(Debug, Clone)]
+pub struct ResourceChange {
+    pub address: Address,
+    pub moved_from: Option<Address>,
+    /// The key of an old object that a failed replacement left beside the current one.
+    pub deposed: Option<String>,
+    /// As in [`super::Provider::source`].
+    pub provider: Option<String>,
+    pub action: Action,
+    pub reason: Option<Reason>,
+    pub import: Option<Import>,
+    /// The refreshed object, or null.
+    pub before: Value,
+    pub after: Value,
+    /// What forces the replacement. `None` where the input cannot say.
+    pub replace_paths: Option<Vec<Path>>,
+    /// The blocks that the object depended on when it was last applied.
+    pub depended_on: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Action {
+    NoOp,
+    Create,
+    Read,
+    Update,
+    Replace(Order),
+    Delete,
+    Forget,
+    /// An action that this release does not know, as the plan spells it.
+    Unfamiliar(String),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Order {
+    DestroyFirst,
+    CreateFirst,
+    /// The old object is forgotten, not destroyed.
+    KeepOld,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Reason {
+    CannotUpdate,
+    Tainted,
+    Requested,
+    Triggered,
+    NoResourceConfig,
+    NoModule,
+    WrongRepetition,
+    CountIndex,
+    EachKey,
+    NoMoveTarget,
+    Disabled,
+    DestroyTurnedOff,
+    ConfigUnknown,
+    DependencyPending,
+    CheckNested,
+}
+
+#[derive(Debug, Clone)]
+pub struct Import {
+    /// Absent where the object is imported by identity.
+    pub id: Option<String>,
+}
+
+#[derive(Debug, Clone)]
+pub struct OutputChange {
+    pub name: String,
+    pub action: Action,
+    pub before: Value,
+    pub after: Value,
+}
+
+impl ResourceChange {
+    /// A change of which only the address and action are known so far.
+    pub fn new(address: Address, action: Action) -> Self {
+        Self {
+            address,
+            moved_from: None,
+            deposed: None,
+            provider: None,
+            action,
+            reason: None,
+            import: None,
+            before: Value::Null,
+            after: Value::Null,
+            replace_paths: None,
+            depended_on: Vec::new(),
+        }
+    }
+}
+
+impl Action {
+    /// Whether the existing object ceases to exist.
+    pub fn destroys(&self) -> bool {
+        match self {
+            Self::Delete | Self::Replace(Order::DestroyFirst | Order::CreateFirst) => true,
+            Self::Unfamiliar(words) => words.contains("delete") || words.contains("destroy"),
+            _ => false,
+        }
+    }
+
+    pub fn creates(&self) -> bool {
+        matches!(self, Self::Create | Self::Replace(_))
+    }
+
+    pub fn is_replace(&self) -> bool {
+        matches!(self, Self::Replace(_))
+    }
+}
+
+impl Reason {
+    /// Reads an `action_reason`.
+    pub(crate) fn from_json(name: &str) -> Option<Self> {
+        Some(match name {
+            "replace_because_cannot_update" => Self::CannotUpdate,
+            "replace_because_tainted" => Self::Tainted,
+            "replace_by_request" => Self::Requested,
+            "replace_by_triggers" => Self::Triggered,
+            "delete_because_no_resource_config" => Self::NoResourceConfig,
+            "delete_because_no_module" => Self::NoModule,
+            "delete_because_wrong_repetition" => Self::WrongRepetition,
+            "delete_because_count_index" => Self::CountIndex,
+            "delete_because_each_key" => Self::EachKey,
+            "delete_because_no_move_target" => Self::NoMoveTarget,
+            "delete_because_enabled_false" => Self::Disabled,
+            "forgot_because_lifecycle_destroy_in_config" | "forgot_because_lifecycle_destroy_in_state" => {
+                Self::DestroyTurnedOff
+            }
+            "read_because_config_unknown" => Self::ConfigUnknown,
+            "read_because_dependency_pending" => Self::DependencyPending,
+            "read_because_check_nested" => Self::CheckNested,
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,94 @@
+//! The configuration that was planned, as far as the input shows it.
+
+use std::collections::BTreeMap;
+
+use super::{Address, Mode, ModuleStep, Text, Value};
+
+#[derive(Debug, Default)]
+pub struct Module {
+    /// By type and name. Data sources and ephemeral resources are keyed apart by their mode.
+    pub resources: BTreeMap<(Mode, Text, Text), ResourceConfig>,
+    pub calls: BTreeMap<Text, ModuleCall>,
+    pub outputs: BTreeMap<Text, Expression>,
+    pub sensitive_outputs: Vec<Text>,
+    pub variables: BTreeMap<Text, Variable>,
+    /// Empty in plan JSON, where `local.x` is a dead end.
+    pub locals: BTreeMap<Text, Expression>,
+}
+
+#[derive(Debug, Default)]
+pub struct ResourceConfig {
+    pub body: Body,
+    /// The `count` or `for_each` expression.
+    pub repetition: Option<Expression>,
+    pub depends_on: Vec<String>,
+    /// Empty in plan JSON, which omits `lifecycle`.
+    pub replace_triggered_by: Vec<String>,
+    /// Plan JSON leaves `dynamic` blocks out, so that they look like an argument that is not set.
+    pub shows_dynamic_blocks: bool,
+    pub location: Option<Location>,
+}
+
+#[derive(Debug, Default)]
+pub struct ModuleCall {
+    pub source: String,
+    pub arguments: Body,
+    pub repetition: Option<Expression>,
+    pub depends_on: Vec<String>,
+    pub module: Module,
+}
+
+#[derive(Debug, Default)]
+pub struct Variable {
+    pub sensitive: bool,
+}
+
+/// Arguments and nested blocks by name.
+pub type Body = BTreeMap<Text, Setting>;
+
+#[derive(Debug)]
+pub enum Setting {
+    Argument(Expression),
+    Blocks(Vec<Body>),
+}
+
+#[derive(Debug, Default, Clone)]
+pub struct Expression {
+    /// Such as `var.x` or `aws_vpc.main.id`, relative to the module.
+    pub references: Vec<String>,
+    /// Set for a literal. With no references either, the expression is a function call.
+    pub constant: Option<Value>,
+    /// Such as `timestamp()`. Plan JSON names no functions.
+    pub impure_calls: Vec<String>,
+    pub location: Option<Location>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Location {
+    pub file: String,
+    pub line: usize,
+}
+
+impl Module {
+    pub fn descend(&self, modules: &[ModuleStep]) -> Option<&Self> {
+        modules.iter().try_fold(self, |module, step| module.calls.get(&step.name).map(|call| &call.module))
+    }
+
+    /// The call that makes the innermost of `modules`.
+    pub fn call(&self, modules: &[ModuleStep]) -> Option<&ModuleCall> {
+        let (last, parents) = modules.split_last()?;
+        self.descend(parents)?.calls.get(&last.name)
+    }
+
+    pub fn resource(&self, address: &Address) -> Option<&ResourceConfig> {
+        let key = (address.mode, address.resource_type.clone(), address.name.clone());
+        self.descend(&address.modules)?.resources.get(&key)
+    }
+}
+
+impl ModuleCall {
+    /// Whether the module's source is in the caller's own repository, where they can edit it.
+    pub fn is_local(&self) -> bool {
+        ["./", "../", ".\\", "..\\"].iter().any(|prefix| self.source.starts_with(prefix))
+    }
+}

@@ -1,0 +1,17 @@
+//! The report that whyplan makes of a plan. It holds no secret, so no view of it can leak one.
+//!
+//! The stable interface is [`Report::to_json`], [`Report::from_json`] and the JSON itself, which
+//! `docs/report.schema.json` describes. The Rust types behind it grow with each release.
+
+#[doc(hidden)]
+pub mod digest;
+mod json;
+#[doc(hidden)]
+pub mod kinds;
+#[doc(hidden)]
+pub mod model;
+#[doc(hidden)]
+pub mod prose;
+
+pub use json::OpenError;
+pub use model::Report;

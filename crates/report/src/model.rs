@@ -1,0 +1,328 @@
+//! The report's types, which are also its JSON. A field may be added, never removed or retyped.
+//!
+//! Sentences mark code with backticks, as Markdown does, and use no other markup: see [`crate::prose`].
+
+use serde::{Deserialize, Serialize};
+
+use crate::kinds::{
+    Action, CauseKind, Confidence, Edit, Form, Language, Order, RiskKind, Severity, VersionKind,
+};
+
+macro_rules! records {
+    ($($item:item)+) => {$(
+        #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+        $item
+    )+};
+}
+
+fn is_false(flag: &bool) -> bool {
+    !flag
+}
+
+records! {
+    /// What a plan changes, why, at what risk, and what to do about it.
+    pub struct Report {
+        /// The version of this format.
+        pub schema: u32,
+        pub summary: Summary,
+        pub verdict: Verdict,
+        /// Why the report may be partial, and oddities of the input.
+        pub warnings: Vec<String>,
+        /// One entry for each plan that was read.
+        pub inputs: Vec<PlanInput>,
+        /// Worst first. Each change is in exactly one.
+        pub stories: Vec<Story>,
+        /// Every change, pure moves and imports included, and no untouched resource.
+        pub changes: Vec<Change>,
+        pub outputs: Vec<Output>,
+        /// Objects that changed outside Terraform.
+        pub drift: Vec<Drift>,
+        /// Failed checks, actions that the apply runs, and Terraform's own messages.
+        pub notices: Vec<Notice>,
+    }
+
+    /// Counted as Terraform's `Plan:` line does: a replacement is one `add` and one `destroy`.
+    #[derive(Default)]
+    pub struct Summary {
+        pub add: usize,
+        pub change: usize,
+        pub destroy: usize,
+        pub replace: usize,
+        pub import: usize,
+        pub forget: usize,
+        #[serde(rename = "move")]
+        pub moved: usize,
+        pub read: usize,
+    }
+
+    pub struct Verdict {
+        pub severity: Severity,
+        /// False for a plan that is errored, targeted, cut off or partly understood. A warning says why.
+        pub complete: bool,
+        pub headline: String,
+    }
+
+    pub struct PlanInput {
+        pub unit: Option<String>,
+        pub form: Form,
+        /// The release of Terraform or OpenTofu.
+        pub tool_version: Option<String>,
+        pub providers: Vec<Provider>,
+        /// What another input would add.
+        pub hints: Vec<String>,
+    }
+
+    pub struct Provider {
+        pub name: String,
+        pub version: Option<String>,
+        pub constraint: Option<String>,
+    }
+
+    /// A root cause with all that follows from it, or several changes that are alike.
+    pub struct Story {
+        pub unit: Option<String>,
+        /// The address at which the story starts.
+        pub root: String,
+        pub severity: Severity,
+        pub title: String,
+        /// Positions in `changes`. A cause comes before its consequences.
+        pub changes: Vec<usize>,
+        /// Nothing here needs a reviewer. Never true of a story that destroys or replaces.
+        #[serde(default, skip_serializing_if = "is_false")]
+        pub noise: bool,
+    }
+
+    pub struct Change {
+        /// The plan's name, where there are several.
+        pub unit: Option<String>,
+        pub address: String,
+        /// The key of an old object that a failed replacement left at this address.
+        pub deposed: Option<String>,
+        #[serde(rename = "type")]
+        pub resource_type: String,
+        /// The module instance; empty at the root.
+        pub module: String,
+        pub action: Action,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub order: Option<Order>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub moved_from: Option<String>,
+        #[serde(default, skip_serializing_if = "is_false")]
+        pub imported: bool,
+        pub severity: Severity,
+        /// whyplan has no facts about this type, so its risks are guessed and an empty list proves nothing.
+        #[serde(default, skip_serializing_if = "is_false")]
+        pub unknown_type: bool,
+        /// The attributes that force the replacement.
+        pub forced_by: Vec<String>,
+        pub cause: Cause,
+        pub risks: Vec<Risk>,
+        pub versions: Vec<VersionNote>,
+        pub fixes: Vec<Fix>,
+        /// Forcing attributes first, minor ones last.
+        pub diff: Vec<DiffRow>,
+    }
+
+    pub struct Cause {
+        pub kind: CauseKind,
+        pub confidence: Confidence,
+        /// The address at the start of the chain of causes; the change's own where it starts there.
+        pub root: String,
+        pub explanation: String,
+        /// The attribute that the cause is about.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub attribute: Option<String>,
+        /// The address one step nearer the root.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub follows: Option<String>,
+        /// What in the input supports the claim.
+        pub evidence: Vec<String>,
+    }
+
+    pub struct Risk {
+        pub kind: RiskKind,
+        pub confidence: Confidence,
+        pub severity: Severity,
+        pub explanation: String,
+    }
+
+    /// A version that moves, or a provider release that bears on the change.
+    pub struct VersionNote {
+        pub attribute: String,
+        pub kind: VersionKind,
+        pub from: Option<String>,
+        pub to: Option<String>,
+        /// Whether it will come back with no further edit.
+        pub recurs: bool,
+        pub explanation: String,
+    }
+
+    pub struct Fix {
+        pub title: String,
+        pub code: String,
+        pub language: Language,
+        /// What the fix gives up, or needs first.
+        pub cost: String,
+        /// A public report or manual page.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub source: Option<String>,
+    }
+
+    /// One attribute that differs. It has either `lines`, or `before` and `after` as far as they exist.
+    pub struct DiffRow {
+        /// As HCL writes it. It continues into a decoded document.
+        pub path: String,
+        pub edit: Edit,
+        #[serde(default, skip_serializing_if = "is_false")]
+        pub forces: bool,
+        /// The provider computes it afresh, or null becomes empty. Views fold it away.
+        #[serde(default, skip_serializing_if = "is_false")]
+        pub minor: bool,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub cause: Option<CauseKind>,
+        /// The encodings that were undone, outermost first.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub decoded: Vec<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub before: Option<Shown>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub after: Option<Shown>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub lines: Vec<DiffLine>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub note: Option<String>,
+    }
+
+    /// A value or line as people see it, with secrets masked.
+    pub struct Shown {
+        pub text: String,
+        /// The text stands in for a value that is unknown, sensitive or not in the input.
+        #[serde(default, skip_serializing_if = "is_false")]
+        pub placeholder: bool,
+        /// The words that differ from the other side, as `[start, end)` in UTF-8 bytes of `text`.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub changed: Vec<[usize; 2]>,
+    }
+
+    pub struct DiffLine {
+        pub edit: Edit,
+        pub line: Shown,
+    }
+
+    pub struct Output {
+        pub unit: Option<String>,
+        pub name: String,
+        pub action: Action,
+        pub diff: Vec<DiffRow>,
+    }
+
+    pub struct Drift {
+        pub unit: Option<String>,
+        pub address: String,
+        /// `update` or `delete`: what happened outside Terraform.
+        pub action: Action,
+        /// The plan undoes it, or a change depends on it.
+        pub matters: bool,
+        pub diff: Vec<DiffRow>,
+    }
+
+    pub struct Notice {
+        pub unit: Option<String>,
+        pub kind: NoticeKind,
+        pub address: Option<String>,
+        /// Plain text, with no markup.
+        pub message: String,
+    }
+
+    #[derive(Copy)]
+    #[serde(rename_all = "kebab-case")]
+    pub enum NoticeKind {
+        Error,
+        Warning,
+        FailedCheck,
+        Invocation,
+    }
+}
+
+impl NoticeKind {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Error => "Error",
+            Self::Warning => "Warning",
+            Self::FailedCheck => "Failed check",
+            Self::Invocation => "Action",
+        }
+    }
+}
+
+impl DiffRow {
+    pub fn new(path: String, edit: Edit) -> Self {
+        let (decoded, lines) = (Vec::new(), Vec::new());
+        Self {
+            path,
+            edit,
+            forces: false,
+            minor: false,
+            cause: None,
+            decoded,
+            before: None,
+            after: None,
+            lines,
+            note: None,
+        }
+    }
+}
+
+impl Shown {
+    pub fn plain(text: String) -> Self {
+        Self { text, placeholder: false, changed: Vec::new() }
+    }
+
+    /// The text in pieces, each with whether it is highlighted. A range that does not fit is ignored.
+    pub fn pieces(&self) -> Vec<(&str, bool)> {
+        let mut pieces = Vec::new();
+        let mut done = 0;
+        for &[start, end] in &self.changed {
+            if let (Some(plain), Some(changed)) = (self.text.get(done..start), self.text.get(start..end)) {
+                pieces.extend([(plain, false), (changed, true)]);
+                done = end;
+            }
+        }
+        pieces.push((&self.text[done..], false));
+        pieces.retain(|(text, _)| !text.is_empty());
+        pieces
+    }
+}
+
+impl Summary {
+    /// The counts that are worth saying, in the words of Terraform's `Plan:` line.
+    pub fn line(&self) -> String {
+        let mut line = format!("{} to add, {} to change, {} to destroy", self.add, self.change, self.destroy);
+        for (count, verb) in [(self.import, "import"), (self.moved, "move"), (self.forget, "forget")] {
+            if count > 0 {
+                line.push_str(&format!(", {count} to {verb}"));
+            }
+        }
+        line
+    }
+}
+
+impl Change {
+    /// The address, told apart from a current object at the same address.
+    pub fn label(&self) -> String {
+        match &self.deposed {
+            Some(key) => format!("{} (deposed {key})", self.address),
+            None => self.address.clone(),
+        }
+    }
+
+    /// What happens to the object, in a few words.
+    pub fn action_label(&self) -> &'static str {
+        match self.action {
+            Action::NoOp if self.imported => "import",
+            Action::NoOp => "move",
+            other => other.label(),
+        }
+    }
+}
