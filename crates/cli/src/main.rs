@@ -28,7 +28,9 @@ fn main() -> ExitCode {
 }
 
 fn run(options: &Options) -> Result<ExitCode, String> {
-    let report = analyse(read_inputs(&options.files)?).map_err(|error| error.to_string())?;
+    let mut inputs = read_inputs(&options.files)?;
+    inputs.extend(options.providers.iter().map(|(name, version)| Input::provider_version(name, version)));
+    let report = analyse(inputs).map_err(|error| error.to_string())?;
     let written = match options.format {
         Format::Text => {
             anstream::stdout().write_all(text::render(&report, text::width(), options.verbose).as_bytes())

@@ -25,6 +25,10 @@ pub struct Options {
     #[arg(long, value_enum, default_value_t = Format::Text)]
     pub format: Format,
 
+    /// A provider's release, where there is no lock file at hand
+    #[arg(long = "provider", value_name = "NAME=VERSION", value_parser = provider_version)]
+    pub providers: Vec<(String, String)>,
+
     /// In text, show the evidence, every change and every attribute
     #[arg(short, long)]
     pub verbose: bool,
@@ -36,4 +40,10 @@ pub enum Format {
     Text,
     /// For programs, and the form in which a report is stored
     Json,
+}
+
+fn provider_version(text: &str) -> Result<(String, String), &'static str> {
+    let (name, version) = text.split_once('=').ok_or("write it as in aws=5.25.0")?;
+    let version = whyplan_report::prose::release_number(version).ok_or("a version looks like 5.25.0")?;
+    Ok((name.to_owned(), version.to_owned()))
 }

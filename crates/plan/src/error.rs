@@ -50,6 +50,13 @@ pub(crate) enum Problem {
     NoPlan,
 }
 
+impl ReadError {
+    /// Whether the input was sound, but held only provider versions, which belong beside a plan.
+    pub fn is_only_versions(&self) -> bool {
+        self.problem == Problem::OnlyVersions
+    }
+}
+
 impl fmt::Display for ReadError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(file) = &self.file {

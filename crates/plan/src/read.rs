@@ -8,7 +8,13 @@ use crate::{decode, json, lock_file};
 #[derive(Debug, Clone)]
 pub struct Input {
     name: Option<String>,
-    bytes: Vec<u8>,
+    source: Source,
+}
+
+#[derive(Debug, Clone)]
+enum Source {
+    Bytes(Vec<u8>),
+    Stated(Provider),
 }
 
 impl Input {
@@ -17,7 +23,20 @@ impl Input {
 
     /// `name` labels errors, and the plan itself where there are several. The form is told by content.
     pub fn new(name: Option<String>, bytes: Vec<u8>) -> Self {
-        Self { name, bytes }
+        Self { name, source: Source::Bytes(bytes) }
+    }
+
+    /// States the release of a provider, such as `aws` and `5.25.0`. It outranks every file.
+    pub fn provider_version(provider: &str, version: &str) -> Self {
+        let source = Provider::without_host(provider).to_owned();
+        Self {
+            name: None,
+            source: Source::Stated(Provider {
+                source,
+                version: Some(version.to_owned()),
+                constraints: Vec::new(),
+            }),
+        }
     }
 }
 
@@ -31,7 +50,15 @@ type Named<T> = (Option<String>, T);
 pub fn read(inputs: Vec<Input>) -> Result<Vec<Plan>, ReadError> {
     let mut files: Vec<Named<Vec<Plan>>> = Vec::new();
     let mut versions: Vec<Named<Vec<Provider>>> = Vec::new();
-    for Input { name, bytes } in inputs {
+    let mut stated = Vec::new();
+    for Input { name, source } in inputs {
+        let bytes = match source {
+            Source::Bytes(bytes) => bytes,
+            Source::Stated(provider) => {
+                stated.push(provider);
+                continue;
+            }
+        };
         match read_content(bytes) {
             Ok(Content::Plans(plans)) => files.push((name, plans)),
             Ok(Content::Versions(providers)) => versions.push((name, providers)),
@@ -45,6 +72,9 @@ pub fn read(inputs: Vec<Input>) -> Result<Vec<Plan>, ReadError> {
     for (name, plans) in &mut files {
         for plan in plans {
             add_versions(plan, name.as_deref(), &versions);
+            for provider in &stated {
+                plan.provider_mut(&provider.source).version.clone_from(&provider.version);
+            }
         }
     }
     Ok(name_units(files))

@@ -62,6 +62,14 @@ pub fn printable<'a>(text: &'a str, allowed: &[char]) -> Cow<'a, str> {
     Cow::Owned(safe)
 }
 
+/// A release as someone typed it, if it has all three numbers: `5.2` might be on its way to `5.25.0`.
+pub fn release_number(typed: &str) -> Option<&str> {
+    let number = typed.trim().trim_start_matches('v');
+    let parts = number.split('-').next()?.split('.');
+    (parts.clone().count() == 3 && parts.into_iter().all(|part| part.parse::<u32>().is_ok()))
+        .then_some(number)
+}
+
 /// "1 change", "2 changes".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

@@ -1,1 +1,15 @@
-fn main() {}
+//! The page. It sees only a `Report`: reading and analysis run in the worker.
+
+mod analyser;
+mod app;
+mod examples;
+mod intake;
+mod keys;
+mod landing;
+mod review;
+mod session;
+mod widgets;
+
+fn main() {
+    yew::Renderer::<app::App>::new().render();
+}

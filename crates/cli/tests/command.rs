@@ -1,0 +1,108 @@
+//! The command as a shell sees it: streams, statuses and colour.
+#![allow(clippy::unwrap_used)]
+
+use std::io::Write;
+use std::process::{Command, Output, Stdio};
+
+use serde_json::{Value, json};
+
+fn plan(address: &str, count: usize) -> String {
+    let change = |index| json!({"address": format!("{address}{index}"), "change": {"actions": ["delete"], "before": {"note": "\u{1b}[2J\u{7}"}}});
+    json!({"format_version": "1.2", "resource_changes": (0..count).map(change).collect::<Vec<_>>()})
+        .to_string()
+}
+
+fn whyplan(arguments: &[&str], variables: &[(&str, &str)]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_whyplan"));
+    command.args(arguments).env_clear().envs(variables.iter().copied());
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+fn run(mut command: Command, input: &str) -> Output {
+    let mut child = command.spawn().unwrap();
+    // The command may end without reading, as it does on bad usage.
+    let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+    child.wait_with_output().unwrap()
+}
+
+fn stdout(arguments: &[&str], variables: &[(&str, &str)], input: &str) -> String {
+    let output = run(whyplan(arguments, variables), input);
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn text_leads_with_the_verdict_and_wraps_to_the_width() {
+    let text = stdout(&[], &[("COLUMNS", "60")], &plan("aws_ebs_volume.v", 1));
+    assert!(text.starts_with("CRITICAL  This plan destroys the data in"), "{text}");
+    assert!(text.lines().all(|line| line.chars().count() <= 60 || line.contains("https://")), "{text}");
+}
+
+#[test]
+fn json_is_one_document_and_takes_a_stated_provider_version() {
+    let report: Value = serde_json::from_str(&stdout(
+        &["--format", "json", "--provider", "aws=v5.1.0", "-"],
+        &[],
+        &plan("aws_vpc.v", 2),
+    ))
+    .unwrap();
+    assert_eq!(report["summary"]["destroy"], 2);
+    assert_eq!(report["inputs"][0]["providers"][0]["version"], "5.1.0");
+}
+
+#[test]
+fn a_plan_cannot_drive_the_terminal() {
+    let text = stdout(&["--verbose"], &[], &plan("a_b.c", 1));
+    assert!(text.contains(r"\u001b[2J") && !text.contains(['\u{1b}', '\u{7}']), "{text}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn colour_is_for_terminals_and_no_color_turns_it_off() {
+    let file = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("colour.json");
+    std::fs::write(&file, plan("a_b.c", 1)).unwrap();
+    // script(1) gives the command a real terminal.
+    let on_terminal = |no_color: &str| {
+        let mut script = Command::new("script");
+        script
+            .args(["-qec", "\"$WHYPLAN\" \"$PLAN\"", "/dev/null"])
+            .env_remove("CI")
+            .env_remove("CLICOLOR_FORCE");
+        script
+            .envs([("TERM", "xterm"), ("NO_COLOR", no_color), ("WHYPLAN", env!("CARGO_BIN_EXE_whyplan"))])
+            .env("PLAN", &file);
+        let text = String::from_utf8(script.stdin(Stdio::null()).output().unwrap().stdout).unwrap();
+        assert!(text.contains("a_b.c0"), "{text}");
+        text.contains('\u{1b}')
+    };
+    assert!(on_terminal(""));
+    assert!(!on_terminal("1"));
+    assert!(!stdout(&[], &[("TERM", "xterm")], &plan("a_b.c", 1)).contains('\u{1b}'));
+}
+
+#[test]
+fn a_closed_pipe_is_not_an_error() {
+    for format in ["text", "json"] {
+        let mut child = whyplan(&["--format", format], &[]).spawn().unwrap();
+        drop(child.stdout.take());
+        child.stdin.take().unwrap().write_all(plan("aws_ebs_volume.v", 300).as_bytes()).unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), output.stderr.len()), (Some(0), 0));
+    }
+}
+
+#[test]
+fn bad_usage_and_bad_input_exit_with_2_and_write_only_to_stderr() {
+    let cases: [(&[&str], &str); 4] = [
+        (&["--format", "yaml"], "yaml"),
+        (&["--provider", "aws=5"], "5.25.0"),
+        (&["missing.json"], "cannot read missing.json"),
+        (&[], "empty"),
+    ];
+    for (arguments, cause) in cases {
+        let output = run(whyplan(arguments, &[]), "");
+        assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0));
+        assert!(String::from_utf8(output.stderr).unwrap().contains(cause), "{cause}");
+    }
+}

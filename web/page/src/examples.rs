@@ -1,0 +1,72 @@
+//! Real plans that open with one click. `index.html` copies them from the test corpus into the site.
+
+use gloo::net::http::Request;
+use js_sys::Array;
+use web_sys::File;
+
+#[derive(PartialEq)]
+pub struct Example {
+    pub title: &'static str,
+    /// What the reader of the plan sees.
+    pub symptom: &'static str,
+    folder: &'static str,
+    files: &'static [&'static str],
+}
+
+const JSON: &[&str] = &["plan.json", "terraform.lock.hcl"];
+
+pub const EXAMPLES: &[Example] = &[
+    Example {
+        title: "A new AMI that nobody asked for",
+        symptom: "A launch template and its group change with no edit.",
+        folder: "ssm-ami-nested-modules",
+        files: JSON,
+    },
+    Example {
+        title: "A published version is destroyed",
+        symptom: "An Image Builder component must be replaced.",
+        folder: "imagebuilder-component-4.23",
+        files: JSON,
+    },
+    Example {
+        title: "A diff that never goes away",
+        symptom: "`queued_timeout = 0 -> 480`, on every plan.",
+        folder: "codebuild-queued-timeout-5.25",
+        files: JSON,
+    },
+    Example {
+        title: "A version counter that is not planned",
+        symptom: "`latest_version` rises, and only a second plan shows it.",
+        folder: "launch-template-asg-first-plan-3.68",
+        files: JSON,
+    },
+    Example {
+        title: "Only a hash of `user_data` differs",
+        symptom: "A launch configuration is replaced while in use.",
+        folder: "launch-config-user-data-modern",
+        files: JSON,
+    },
+    Example {
+        title: "A harmless edit destroys a volume",
+        symptom: "`depends_on` defers a lookup, and a zone goes unknown.",
+        folder: "module-depends-on-deferred-read",
+        files: JSON,
+    },
+];
+
+impl Example {
+    pub async fn load(&self) -> Option<Vec<File>> {
+        let mut files = Vec::new();
+        for name in self.files {
+            let response = Request::get(&format!("examples/{}/{name}", self.folder))
+                .send()
+                .await
+                .ok()
+                .filter(|it| it.ok())?;
+            files.push(
+                File::new_with_str_sequence(&Array::of1(&response.text().await.ok()?.into()), name).ok()?,
+            );
+        }
+        Some(files)
+    }
+}

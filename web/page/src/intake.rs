@@ -1,0 +1,169 @@
+//! The three ways in: paste, drop, and choose.
+
+use gloo::events::{EventListener, EventListenerOptions};
+use gloo::timers::callback::Timeout;
+use js_sys::{Array, Function, JsString, Reflect};
+use wasm_bindgen::prelude::*;
+use web_sys::{ClipboardEvent, DataTransfer, Element, File, FileList, HtmlInputElement, HtmlTextAreaElement};
+use yew::prelude::*;
+
+use crate::session::Event;
+
+/// A longer paste would make a text area crawl, so it is kept only as a file.
+const MOST_EDITABLE: u32 = 200_000;
+const TYPING_PAUSE_MS: u32 = 350;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub files: Vec<File>,
+    pub has_report: bool,
+    pub send: Callback<Event>,
+}
+
+#[component]
+pub fn Intake(props: &Props) -> Html {
+    let area = use_node_ref();
+    let is_dragging = use_state_eq(|| false);
+    let typing = use_mut_ref(|| None::<Timeout>);
+    let give = props.send.reform(Event::Give);
+
+    use_effect_with((), {
+        let (give, area, is_dragging) = (give.clone(), area.clone(), is_dragging.setter());
+        move |()| {
+            let listeners =
+                [listen_for_paste(give.clone(), area)].into_iter().chain(listen_for_drop(give, is_dragging));
+            let listeners: Vec<EventListener> = listeners.collect();
+            move || drop(listeners)
+        }
+    });
+    // The text holds secrets in clear, so it leaves the screen once it has served. After an error it stays, to be mended.
+    use_effect_with((props.has_report, props.files.is_empty()), {
+        let area = area.clone();
+        move |&(has_report, is_cleared)| {
+            if let Some(area) = area.cast::<HtmlTextAreaElement>().filter(|_| has_report || is_cleared) {
+                area.set_value("");
+                if has_report {
+                    let _ = area.blur();
+                }
+            }
+        }
+    });
+
+    let oninput = {
+        let give = give.clone();
+        move |event: InputEvent| {
+            let (give, area) = (give.clone(), event.target_unchecked_into::<HtmlTextAreaElement>());
+            *typing.borrow_mut() = Some(Timeout::new(TYPING_PAUSE_MS, move || {
+                give.emit(as_file(&area.value().into()).into_iter().collect())
+            }));
+        }
+    };
+    let onchange = move |event: web_sys::Event| {
+        let input: HtmlInputElement = event.target_unchecked_into();
+        give.emit(listed(input.files()));
+        // So that the same file, saved anew, can be chosen again.
+        input.set_value("");
+    };
+    let placeholder = if props.has_report {
+        "Paste another plan or a lock file"
+    } else {
+        "Paste a plan here, or drop files anywhere on the page"
+    };
+    html! {
+        <section class={classes!("intake", is_dragging.then_some("dragging"))} aria-label="Input">
+            <textarea ref={area} data-testid="paste" aria-label="Paste a plan" {placeholder} {oninput} rows="1" wrap="off"
+                spellcheck="false" autocomplete="off" autocapitalize="off" />
+            <div class="given">
+                <label class="button">
+                    { "Choose files" }
+                    <input type="file" multiple=true class="unseen" {onchange} />
+                </label>
+                for (index, file) in props.files.iter().enumerate() {
+                    <span class="file">
+                        <span>{ format!("{} · {}", name(file), size(file.size())) }</span>
+                        <button aria-label={format!("Remove {}", name(file))} onclick={props.send.reform(move |_| Event::Remove(index))}>{ "×" }</button>
+                    </span>
+                }
+            </div>
+        </section>
+    }
+}
+
+fn listen(name: &'static str, handle: impl FnMut(&web_sys::Event) + 'static) -> EventListener {
+    EventListener::new_with_options(
+        &gloo::utils::document(),
+        name,
+        EventListenerOptions::enable_prevent_default(),
+        handle,
+    )
+}
+
+fn listen_for_paste(give: Callback<Vec<File>>, area: NodeRef) -> EventListener {
+    listen("paste", move |event| {
+        let is_for_a_field = event.target_dyn_into::<Element>().is_some_and(|target| {
+            target.tag_name() == "INPUT" && target.get_attribute("type").as_deref() != Some("file")
+        });
+        let Some(data) = event.unchecked_ref::<ClipboardEvent>().clipboard_data().filter(|_| !is_for_a_field)
+        else {
+            return;
+        };
+        event.prevent_default();
+        let text = text_of(&data);
+        if let Some(area) = area.cast::<HtmlTextAreaElement>() {
+            area.set_value(&if text.length() <= MOST_EDITABLE { String::from(&text) } else { String::new() });
+        }
+        give.emit(files_of(&data, &text));
+    })
+}
+
+fn listen_for_drop(give: Callback<Vec<File>>, is_dragging: UseStateSetter<bool>) -> [EventListener; 3] {
+    let dragging = |name, now| {
+        let is_dragging = is_dragging.clone();
+        listen(name, move |event| {
+            event.prevent_default();
+            is_dragging.set(now);
+        })
+    };
+    let [over, leave] = [dragging("dragover", true), dragging("dragleave", false)];
+    let drop = listen("drop", move |event| {
+        event.prevent_default();
+        is_dragging.set(false);
+        if let Some(data) = event.unchecked_ref::<DragEvent>().data_transfer() {
+            give.emit(files_of(&data, &text_of(&data)));
+        }
+    });
+    [over, leave, drop]
+}
+
+/// Called by reflection, so that the text stays a JavaScript string and is never copied into wasm.
+fn text_of(data: &DataTransfer) -> JsString {
+    let get_data = Reflect::get(data, &"getData".into()).and_then(JsValue::dyn_into::<Function>);
+    get_data
+        .and_then(|get| get.call1(data, &"text/plain".into()))
+        .map_or_else(|_| "".into(), JsValue::unchecked_into)
+}
+
+fn files_of(data: &DataTransfer, text: &JsString) -> Vec<File> {
+    let files = listed(data.files());
+    if files.is_empty() { as_file(text).into_iter().collect() } else { files }
+}
+
+fn as_file(text: &JsString) -> Option<File> {
+    File::new_with_str_sequence(&Array::of1(text), "").ok().filter(|_| text.length() > 0)
+}
+
+fn listed(files: Option<FileList>) -> Vec<File> {
+    files.iter().flat_map(|files| (0..files.length()).filter_map(|index| files.get(index))).collect()
+}
+
+fn name(file: &File) -> String {
+    Some(file.name()).filter(|name| !name.is_empty()).unwrap_or_else(|| "pasted text".into())
+}
+
+fn size(bytes: f64) -> String {
+    match bytes as u64 {
+        bytes @ ..1000 => format!("{bytes} B"),
+        bytes @ ..1_000_000 => format!("{} kB", bytes / 1000),
+        bytes => format!("{} MB", bytes / 1_000_000),
+    }
+}

@@ -1,0 +1,62 @@
+//! The empty page: what whyplan does, the command to run, and examples.
+
+use yew::prelude::*;
+
+use crate::examples::{EXAMPLES, Example};
+use crate::session::{Event, Outcome};
+use crate::widgets::{CodeBlock, prose};
+
+const COMMANDS: &str = "terraform plan -out=tfplan\nterraform show -json tfplan > plan.json";
+
+#[component]
+pub fn Introduction() -> Html {
+    html! {
+        <section class="introduction">
+            <h1>{ "Terraform says what will change." }<br />{ "See why, and what it puts at risk." }</h1>
+            <p>{ "Give it a Terraform or OpenTofu plan. You get the dangerous changes first, the root cause of each, and a fix." }</p>
+        </section>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub send: Callback<Event>,
+}
+
+#[component]
+pub fn Landing(props: &Props) -> Html {
+    let open = |example: &'static Example| {
+        let send = props.send.clone();
+        move |_| {
+            let send = send.clone();
+            yew::platform::spawn_local(async move {
+                let failed = || {
+                    Event::Finished(Outcome::Failed("The example could not be loaded from this site.".into()))
+                };
+                send.emit(example.load().await.map_or_else(failed, Event::Give));
+            });
+        }
+    };
+    html! {
+        <div class="landing">
+            <section>
+                <h2>{ "Get a plan" }</h2>
+                <CodeBlock code={COMMANDS} what="the commands" />
+                <p class="faint">{ prose("With OpenTofu, write `tofu`. Add `.terraform.lock.hcl` to check your provider releases for known defects.") }</p>
+            </section>
+            <section>
+                <h2>{ "Or open an example" }</h2>
+                <ul class="examples">
+                    for example in EXAMPLES {
+                        <li>
+                            <button data-testid="example" onclick={open(example)}>
+                                <strong>{ prose(example.title) }</strong>
+                                <span>{ prose(example.symptom) }</span>
+                            </button>
+                        </li>
+                    }
+                </ul>
+            </section>
+        </div>
+    }
+}

@@ -1,0 +1,95 @@
+//! The rows of a diff, with what forces a replacement first and what is minor folded.
+
+use whyplan_report::kinds::Edit;
+use whyplan_report::model::{DiffRow, Shown};
+use whyplan_report::prose::count;
+use yew::prelude::*;
+
+use crate::widgets::text;
+
+const MOST_ROWS: usize = 25;
+/// Two values no longer than this, together, stand on one line.
+const ONE_LINE: usize = 64;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub rows: Vec<DiffRow>,
+}
+
+#[component]
+pub fn Diff(props: &Props) -> Html {
+    let shows_all = use_state(|| false);
+    let shown: Vec<&DiffRow> = if *shows_all {
+        props.rows.iter().collect()
+    } else {
+        props.rows.iter().filter(|row| !row.minor).take(MOST_ROWS).collect()
+    };
+    let folded = props.rows.len() - shown.len();
+    let what = if props.rows.iter().filter(|row| !row.minor).count() > MOST_ROWS {
+        "more attribute"
+    } else {
+        "computed or empty attribute"
+    };
+    html! {
+        if !props.rows.is_empty() {
+            <div class="diff" data-testid="diff">
+                { for shown.into_iter().map(row) }
+                if folded > 0 {
+                    <button class="link" onclick={move |_| shows_all.set(true)}>{ format!("Show {}", count(folded, what)) }</button>
+                }
+            </div>
+        }
+    }
+}
+
+fn row(row: &DiffRow) -> Html {
+    let sides = || {
+        [(Edit::Remove, &row.before), (Edit::Add, &row.after)]
+            .into_iter()
+            .filter_map(|(edit, side)| Some((edit, side.as_ref()?)))
+    };
+    let is_short = sides().map(|(_, side)| side.text.len()).sum::<usize>() <= ONE_LINE
+        && sides().all(|(_, side)| !side.text.contains('\n'));
+    html! {
+        <div class={classes!("attribute", row.forces.then_some("forces"), row.minor.then_some("minor"))}>
+            <div class="head">
+                <span class={classes!("sign", row.edit.name())} role="img" aria-label={row.edit.name()}>{ row.edit.label() }</span>
+                <span class="path">{ text(&row.path) }</span>
+                if is_short {
+                    <span class="inline">
+                        for (position, (edit, side)) in sides().enumerate() {
+                            if position > 0 { <span class="arrow" role="img" aria-label="becomes">{ "→" }</span> }
+                            <span class={classes!("value", edit.name())}>{ value(side) }</span>
+                        }
+                    </span>
+                }
+                <span class="notes">
+                    if row.forces { <span class="tag forcing">{ "forces replacement" }</span> }
+                    if !row.decoded.is_empty() { <span class="tag">{ text(&format!("decoded: {}", row.decoded.join(", "))) }</span> }
+                    if let Some(cause) = row.cause { <span class="tag" data-testid="attribute-cause">{ cause.label() }</span> }
+                </span>
+            </div>
+            if let Some(note) = &row.note { <p class="note">{ text(note) }</p> }
+            if !is_short { { for sides().map(|(edit, side)| line(edit, side)) } }
+            { for row.lines.iter().map(|it| line(it.edit, &it.line)) }
+        </div>
+    }
+}
+
+fn line(edit: Edit, shown: &Shown) -> Html {
+    html! { <div class={classes!("line", edit.name())}><span class="sign">{ edit.label() }</span><span>{ value(shown) }</span></div> }
+}
+
+fn value(shown: &Shown) -> Html {
+    if shown.placeholder {
+        return html! { <i>{ text(&shown.text) }</i> };
+    }
+    let piece = |(piece, is_changed)| {
+        if is_changed {
+            html! { <mark>{ text(piece) }</mark> }
+        } else {
+            html! { { text(piece) } }
+        }
+    };
+    shown.pieces().into_iter().map(piece).collect()
+}

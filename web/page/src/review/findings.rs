@@ -1,0 +1,57 @@
+//! A cause, a risk or a fix, as a story and a change both show them.
+
+use whyplan_report::model::{Cause, Change, Fix, Risk};
+use yew::prelude::*;
+
+use crate::widgets::{CodeBlock, confidence_tag, prose, source_link, text};
+
+pub fn row(heading: &'static str, content: Html) -> Html {
+    html! { <div class="row"><h3>{ heading }</h3><div>{ content }</div></div> }
+}
+
+pub fn cause(cause: &Cause) -> Html {
+    html! {
+        <div class="cause" data-testid="cause">
+            <p><strong>{ cause.kind.label() }</strong>{ " " }{ confidence_tag(cause.confidence) }{ " " }{ prose(&cause.explanation) }</p>
+            if !cause.evidence.is_empty() {
+                <details>
+                    <summary>{ "Evidence" }</summary>
+                    <ul>for evidence in &cause.evidence { <li>{ prose(evidence) }</li> }</ul>
+                </details>
+            }
+        </div>
+    }
+}
+
+/// `of` names the change, and how many others are like it, where that is not plain from the place.
+pub fn risk(risk: &Risk, of: Option<(&Change, usize)>) -> Html {
+    html! {
+        <p class={classes!("risk", risk.severity.name())} data-testid="risk">
+            <strong>{ risk.kind.label() }</strong>{ " " }{ confidence_tag(risk.confidence) }{ " " }
+            if let Some((change, others)) = of {
+                <code>{ text(&change.label()) }</code>
+                if others > 0 { { format!(" and {others} like it") } }
+                <br />
+            }
+            { prose(&risk.explanation) }
+        </p>
+    }
+}
+
+/// The first fix is the one to try; the others are a click away.
+pub fn fixes<'a>(fixes: impl Iterator<Item = (&'a Fix, usize)>) -> Html {
+    let one = |(position, (fix, others)): (usize, (&Fix, usize))| {
+        html! {
+            <details class="fix" data-testid="fix" open={position == 0}>
+                <summary>{ prose(&fix.title) }</summary>
+                <p>
+                    { prose(&fix.cost) }{ " " }
+                    if others > 0 { { format!("The same goes for {others} like it. ") } }
+                    { source_link(fix.source.as_deref()) }
+                </p>
+                <CodeBlock code={fix.code.clone()} what="the fix" />
+            </details>
+        }
+    };
+    fixes.enumerate().map(one).collect()
+}

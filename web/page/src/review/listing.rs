@@ -1,0 +1,107 @@
+//! The changes that pass the filter, by story or by module.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use whyplan_report::model::Report;
+use whyplan_report::prose::count;
+use yew::prelude::*;
+
+use super::change::Changes;
+use super::story::StoryCard;
+use super::toolbar::Toolbar;
+use super::view::{Part, ViewEvent};
+use super::{Scene, SceneProps, Shared};
+use crate::widgets::{LongList, severity_badge, text};
+
+#[component]
+pub fn Listing(props: &SceneProps) -> Html {
+    let scene = &props.scene;
+    let filter = &scene.view.filter;
+    let passes = Shared(use_memo((scene.report.clone(), filter.clone()), |(report, filter)| {
+        filter.apply(&report.changes)
+    }));
+    let shown = passes.iter().filter(|passes| **passes).count();
+    html! {
+        <section aria-label="Changes" class="listing">
+            <Toolbar scene={scene.clone()} />
+            if filter.is_active() {
+                <p class="filtered" role="status">
+                    { format!("Showing {shown} of {}. ", count(passes.len(), "change")) }
+                    <button class="link" onclick={scene.send.reform(|_| ViewEvent::ClearFilter)}>{ "Show all" }</button>
+                </p>
+            }
+            { if scene.view.by_module { by_module(scene, &passes) } else { by_story(scene, &passes) } }
+        </section>
+    }
+}
+
+fn by_story(scene: &Scene, passes: &Shared<Vec<bool>>) -> Html {
+    let (report, view) = (&scene.report, &scene.view);
+    let passing =
+        |story: &usize| report.stories[*story].changes.iter().filter(|index| passes[**index]).count();
+    let (noise, signal): (Vec<usize>, Vec<usize>) = (0..report.stories.len())
+        .filter(|story| passing(story) > 0)
+        .partition(|story| report.stories[*story].noise);
+    let needed = match view.target() {
+        Some(Part::Story(story)) => Some(story),
+        Some(Part::Change(change)) => report.stories.iter().position(|story| story.changes.contains(&change)),
+        _ => None,
+    };
+    let row = Callback::from({
+        let (scene, passes) = (scene.clone(), passes.clone());
+        move |index: usize| html! { <StoryCard key={index} scene={scene.clone()} {index} passes={passes.clone()} is_needed={needed == Some(index)} /> }
+    });
+    let folded: usize = noise.iter().map(passing).sum();
+    let is_open = needed.is_some_and(|story| noise.contains(&story))
+        || view.is_open(Part::Noise, view.filter.is_active());
+    html! {
+        <>
+            <LongList items={Rc::new(signal)} row={&row} {needed} />
+            if folded > 0 {
+                <button class="fold noise" data-stop="" data-testid="noise" aria-expanded={is_open.to_string()} onclick={scene.send.reform(move |_| ViewEvent::Fold(Part::Noise, !is_open))}>
+                    { format!("{} with no effect on what runs: tags, spelling, moves and reads", count(folded, "change")) }
+                </button>
+                if is_open { <LongList items={Rc::new(noise)} {row} {needed} /> }
+            }
+        </>
+    }
+}
+
+/// The passing changes of each module, worst module first and worst change first.
+fn modules(report: &Report, passes: &[bool]) -> Vec<Rc<Vec<usize>>> {
+    let mut modules: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+    for (index, change) in report.changes.iter().enumerate().filter(|(index, _)| passes[*index]) {
+        modules.entry((&change.unit, &change.module)).or_default().push(index);
+    }
+    let rank = |index: &usize| std::cmp::Reverse(report.changes[*index].severity);
+    let mut modules: Vec<Vec<usize>> = modules.into_values().collect();
+    modules.iter_mut().for_each(|changes| changes.sort_by_key(rank));
+    modules.sort_by_key(|changes| rank(&changes[0]));
+    modules.into_iter().map(Rc::new).collect()
+}
+
+fn by_module(scene: &Scene, passes: &[bool]) -> Html {
+    let modules = modules(&scene.report, passes);
+    let items = Rc::new((0..modules.len()).collect::<Vec<_>>());
+    let scene = scene.clone();
+    let row = move |position: usize| {
+        let changes = &modules[position];
+        let (part, worst) = (Part::Module(changes[0]), &scene.report.changes[changes[0]]);
+        let is_open = scene.view.is_open(part, position < 3);
+        let unit = worst.unit.as_ref().map(|unit| format!("{unit}: ")).unwrap_or_default();
+        html! {
+            <article class={classes!("story", worst.severity.name())} key={changes[0]} data-testid="module">
+                <h2>
+                    <button class="fold" data-stop="" aria-expanded={is_open.to_string()} onclick={scene.send.reform(move |_| ViewEvent::Fold(part, !is_open))}>
+                        { severity_badge(worst.severity) }
+                        <span class="title"><code>{ text(&format!("{unit}{}", super::filter::Facet::Module.of(worst))) }</code></span>
+                        <span class="faint size">{ count(changes.len(), "change") }</span>
+                    </button>
+                </h2>
+                if is_open { <div class="body"><Changes scene={scene.clone()} items={changes.clone()} /></div> }
+            </article>
+        }
+    };
+    html! { <LongList {items} {row} /> }
+}

@@ -1,0 +1,91 @@
+//! The review of one report: the verdict, then the stories, then everything else.
+
+mod chain;
+mod change;
+mod diff;
+mod filter;
+mod findings;
+mod listing;
+mod outline;
+mod sections;
+mod story;
+mod toolbar;
+mod verdict;
+mod view;
+
+use std::collections::BTreeMap;
+use std::ops::Deref;
+use std::rc::Rc;
+
+use whyplan_report::Report;
+use yew::prelude::*;
+
+use self::view::{View, ViewEvent};
+use crate::session::Event;
+
+/// Equal only to itself, so that deciding whether to render never walks a large report.
+pub struct Shared<T>(pub Rc<T>);
+
+impl<T> Clone for Shared<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T> PartialEq for Shared<T> {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl<T> Deref for Shared<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+/// What every part of the review is handed.
+#[derive(Clone, PartialEq)]
+pub struct Scene {
+    pub report: Shared<Report>,
+    pub view: Rc<View>,
+    pub send: Callback<ViewEvent>,
+}
+
+#[derive(Properties, PartialEq)]
+pub struct SceneProps {
+    pub scene: Scene,
+}
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub report: Shared<Report>,
+    /// The provider versions that were typed in.
+    pub typed: BTreeMap<String, String>,
+    pub send: Callback<Event>,
+}
+
+#[component]
+pub fn Review(props: &Props) -> Html {
+    let view = use_reducer(View::default);
+    let send = use_callback((), {
+        let dispatcher = view.dispatcher();
+        move |event, ()| dispatcher.dispatch(event)
+    });
+    let scene = Scene { report: props.report.clone(), view: Rc::new((*view).clone()), send };
+    html! {
+        <>
+            <verdict::VerdictCard scene={scene.clone()} />
+            <sections::Notices report={props.report.clone()} />
+            if !props.report.changes.is_empty() {
+                <listing::Listing scene={scene.clone()} />
+            }
+            <sections::Versions report={props.report.clone()} send={&scene.send} />
+            <sections::Outputs report={props.report.clone()} />
+            <sections::Drift report={props.report.clone()} />
+            <sections::Inputs report={props.report.clone()} typed={props.typed.clone()} send={&props.send} />
+        </>
+    }
+}

@@ -1,0 +1,76 @@
+//! How the reader has arranged the review. It lives above the lists, whose rows come and go as they scroll.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use yew::Reducible;
+
+use super::filter::{Facet, Filter};
+
+#[derive(Debug, Default, Clone, PartialEq)]
+pub struct View {
+    pub filter: Filter,
+    pub by_module: bool,
+    /// What the reader has opened or closed.
+    folds: BTreeMap<Part, bool>,
+    /// The part to scroll to, with a count so that asking twice works.
+    pub target: Option<(Part, u32)>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Part {
+    Story(usize),
+    Change(usize),
+    Module(usize),
+    Noise,
+}
+
+pub enum ViewEvent {
+    Search(String),
+    Choose(Facet, Option<String>),
+    ClearFilter,
+    GroupByModule(bool),
+    Fold(Part, bool),
+    GoTo(Part),
+    Arrived,
+}
+
+impl View {
+    pub fn is_open(&self, part: Part, by_default: bool) -> bool {
+        self.folds.get(&part).copied().unwrap_or(by_default)
+    }
+
+    pub fn target(&self) -> Option<Part> {
+        self.target.map(|(part, _)| part)
+    }
+
+    pub fn target_change(&self) -> Option<usize> {
+        match self.target() {
+            Some(Part::Change(index)) => Some(index),
+            _ => None,
+        }
+    }
+}
+
+impl Reducible for View {
+    type Action = ViewEvent;
+
+    fn reduce(mut self: Rc<Self>, event: ViewEvent) -> Rc<Self> {
+        let view = Rc::make_mut(&mut self);
+        match event {
+            ViewEvent::Search(text) => view.filter.text = text,
+            ViewEvent::Choose(facet, value) => view.filter.choose(facet, value),
+            ViewEvent::ClearFilter => view.filter = Filter::default(),
+            ViewEvent::GroupByModule(by_module) => view.by_module = by_module,
+            ViewEvent::Fold(part, is_open) => drop(view.folds.insert(part, is_open)),
+            ViewEvent::GoTo(part) => {
+                // Nothing may hide the target: no filter, and no fold around it.
+                (view.filter, view.by_module) = (Filter::default(), false);
+                view.folds.insert(part, true);
+                view.target = Some((part, view.target.map_or(0, |(_, count)| count + 1)));
+            }
+            ViewEvent::Arrived => view.target = None,
+        }
+        self
+    }
+}

@@ -1,0 +1,80 @@
+//! A list that renders only the stretches near the viewport, and holds the others' place.
+
+use std::rc::Rc;
+
+use js_sys::Array;
+use wasm_bindgen::prelude::*;
+use web_sys::{HtmlElement, IntersectionObserver, IntersectionObserverEntry, IntersectionObserverInit};
+use yew::prelude::*;
+
+const STRETCH: usize = 20;
+/// The height that a row is assumed to have until it has been seen.
+const ROW_HEIGHT: usize = 52;
+
+#[derive(Properties, PartialEq, Clone)]
+pub struct Props {
+    /// A key for each row, which `row` is called with.
+    pub items: Rc<Vec<usize>>,
+    pub row: Callback<usize, Html>,
+    /// A row that must exist, because the page is about to scroll to it.
+    #[prop_or_default]
+    pub needed: Option<usize>,
+}
+
+#[component]
+pub fn LongList(props: &Props) -> Html {
+    if props.items.len() <= STRETCH {
+        return props.items.iter().map(|item| props.row.emit(*item)).collect();
+    }
+    html! { for start in (0..props.items.len()).step_by(STRETCH) { <Stretch key={start} list={props.clone()} {start} /> } }
+}
+
+#[derive(Properties, PartialEq)]
+struct StretchProps {
+    list: Props,
+    start: usize,
+}
+
+#[component]
+fn Stretch(props: &StretchProps) -> Html {
+    let list = &props.list;
+    let items = &list.items[props.start..list.items.len().min(props.start + STRETCH)];
+    let (node, is_near) = (use_node_ref(), use_state_eq(|| props.start == 0));
+    let seen_height = use_mut_ref(|| None::<usize>);
+    use_effect_with((), {
+        let (node, is_near, seen_height) = (node.clone(), is_near.setter(), seen_height.clone());
+        move |()| {
+            let on_cross = Closure::<dyn Fn(Array)>::new(move |entries: Array| {
+                let entry: IntersectionObserverEntry = entries.at(-1).unchecked_into();
+                if entry.target().first_element_child().is_some() {
+                    *seen_height.borrow_mut() = Some(entry.bounding_client_rect().height() as usize);
+                }
+                is_near.set(entry.is_intersecting());
+            });
+            let options = IntersectionObserverInit::new();
+            options.set_root_margin("800px");
+            let observer =
+                IntersectionObserver::new_with_options(on_cross.as_ref().unchecked_ref(), &options).ok();
+            observer.iter().zip(node.cast()).for_each(|(observer, element)| observer.observe(&element));
+            move || {
+                observer.iter().for_each(IntersectionObserver::disconnect);
+                drop(on_cross);
+            }
+        }
+    });
+
+    let is_shown = *is_near || list.needed.is_some_and(|needed| items.contains(&needed));
+    // Set through the object model, because the Content-Security-Policy forbids a style attribute.
+    use_effect_with((is_shown, items.len()), {
+        let node = node.clone();
+        move |&(is_shown, rows)| {
+            let height = if is_shown {
+                String::new()
+            } else {
+                format!("{}px", seen_height.borrow().unwrap_or(rows * ROW_HEIGHT))
+            };
+            drop(node.cast::<HtmlElement>().map(|element| element.style().set_property("height", &height)));
+        }
+    });
+    html! { <div ref={node}>{ for items.iter().filter(|_| is_shown).map(|item| list.row.emit(*item)) }</div> }
+}
