@@ -1,0 +1,37 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync, readdirSync } from "node:fs";
+import path from "node:path";
+import { after, test } from "node:test";
+import { COMMAND, fixture, fixturePath, start } from "./harness.js";
+
+const app = await start();
+after(() => app.stop());
+
+test("the worker and the command give the same bytes for every fixture", async () => {
+  const page = await app.open();
+  await page.evaluate(async () => {
+    const url = (file) => JSON.stringify(new URL(file, location.href).href);
+    const source = `importScripts(${url("whyplan-worker.js")}); wasm_bindgen({module_or_path: ${url("whyplan-worker_bg.wasm")}});`;
+    const worker = new Worker(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
+    const answer = () => new Promise((resolve) => (worker.onmessage = ({ data }) => data[0] !== "progress" && resolve(data[1])));
+    await answer();
+    globalThis.analyse = (files) => {
+      const bytes = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+      worker.postMessage([files.map(([name, base64]) => new File([bytes(base64)], name)), []]);
+      return answer();
+    };
+  });
+
+  let compared = 0;
+  for (const labels of readdirSync(fixturePath(""), { recursive: true }).filter((name) => name.endsWith("case.json"))) {
+    const cwd = fixturePath(path.dirname(labels));
+    for (const { files } of JSON.parse(fixture(labels)).runs.filter((run) => run.files.includes("plan.json"))) {
+      const native = execFileSync(COMMAND, ["--format", "json", ...files], { cwd, encoding: "utf8" });
+      const contents = files.map((name) => [name, readFileSync(path.join(cwd, name), "base64")]);
+      assert.equal(await page.evaluate((files) => globalThis.analyse(files), contents), native.trimEnd(), `${labels} ${files}`);
+      compared++;
+    }
+  }
+  assert.ok(compared > 60);
+});

@@ -1,0 +1,28 @@
+//! The published JSON Schema is the one that the types give, and real reports follow it.
+
+use std::fs;
+
+use whyplan_report::Report;
+
+use crate::support::{all_reports, root};
+
+#[test]
+fn the_published_schema_is_current() {
+    let path = root().join("docs/report.schema.json");
+    let schema = serde_json::to_string_pretty(&schemars::schema_for!(Report)).unwrap() + "\n";
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        fs::write(&path, &schema).unwrap();
+    }
+    assert!(fs::read_to_string(path).unwrap() == schema, "run the tests with UPDATE_DOCS=1");
+}
+
+#[test]
+fn every_report_follows_the_schema_and_opens_again_unchanged() {
+    let schema = serde_json::from_slice(&fs::read(root().join("docs/report.schema.json")).unwrap()).unwrap();
+    let validator = jsonschema::validator_for(&schema).unwrap();
+    for (name, report) in all_reports() {
+        validator.validate(&report).unwrap_or_else(|error| panic!("{name}: {error}"));
+        let reopened = Report::from_json(&report.to_string()).unwrap().to_json();
+        assert_eq!(serde_json::from_str::<serde_json::Value>(&reopened).unwrap(), report, "{name}");
+    }
+}

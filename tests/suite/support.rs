@@ -1,0 +1,124 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+use whyplan_analysis::{Input, analyse};
+
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+pub fn fixture(path: &str) -> Vec<u8> {
+    fs::read(root().join("tests/corpus").join(path)).unwrap()
+}
+
+pub fn try_report(inputs: &[&[u8]]) -> Result<Value, String> {
+    let inputs = inputs.iter().map(|bytes| Input::new(None, bytes.to_vec())).collect();
+    analyse(inputs)
+        .map(|report| serde_json::from_str(&report.to_json()).unwrap())
+        .map_err(|error| error.to_string())
+}
+
+pub fn report(input: impl ToString) -> Value {
+    try_report(&[input.to_string().as_bytes()]).unwrap()
+}
+
+/// The report of some files of one case of the corpus.
+pub fn report_of(case: &str, files: &[&str]) -> Value {
+    let contents: Vec<Vec<u8>> = files.iter().map(|file| fixture(&format!("{case}/{file}"))).collect();
+    try_report(&contents.iter().map(Vec::as_slice).collect::<Vec<_>>())
+        .unwrap_or_else(|error| panic!("{case} {files:?}: {error}"))
+}
+
+pub fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+pub fn texts(value: &Value) -> Vec<&str> {
+    items(value).iter().map(|item| item.as_str().unwrap()).collect()
+}
+
+pub fn change<'a>(report: &'a Value, address: &str) -> &'a Value {
+    items(&report["changes"])
+        .iter()
+        .find(|change| change["address"] == address)
+        .unwrap_or_else(|| panic!("no {address} in {report}"))
+}
+
+pub fn risk_kinds(change: &Value) -> Vec<&str> {
+    items(&change["risks"]).iter().map(|risk| risk["kind"].as_str().unwrap()).collect()
+}
+
+#[track_caller]
+pub fn assert_says(said: &Value, phrases: &[&str]) {
+    let said = said.to_string();
+    for phrase in phrases {
+        let quoted = json!(phrase).to_string();
+        assert!(said.contains(&quoted[1..quoted.len() - 1]), "{phrase:?} is not in {said}");
+    }
+}
+
+pub struct Case {
+    /// Such as `founding/most-recent-ami`.
+    pub name: String,
+    pub labels: Value,
+}
+
+impl Case {
+    /// Each run's labels, with its files.
+    pub fn runs(&self) -> impl Iterator<Item = (&Value, Vec<&str>)> {
+        items(&self.labels["runs"])
+            .iter()
+            .map(|run| (run, texts(&run["files"])))
+            .filter(|(_, files)| files.contains(&"plan.json"))
+    }
+}
+
+pub fn cases() -> Vec<Case> {
+    let corpus = root().join("tests/corpus");
+    let children = |folder: &Path| {
+        fs::read_dir(folder)
+            .into_iter()
+            .flatten()
+            .map(|entry| entry.unwrap().path())
+            .collect::<Vec<PathBuf>>()
+    };
+    let mut folders: Vec<PathBuf> = children(&corpus).iter().flat_map(|group| children(group)).collect();
+    folders.sort();
+    let cases: Vec<Case> = folders
+        .iter()
+        .map(|folder| Case {
+            name: folder.strip_prefix(&corpus).unwrap().display().to_string(),
+            labels: serde_json::from_slice(&fs::read(folder.join("case.json")).unwrap()).unwrap(),
+        })
+        .collect();
+    assert!(cases.len() > 90);
+    cases
+}
+
+/// The report of every run of the corpus, each with a name.
+pub fn all_reports() -> Vec<(String, Value)> {
+    let cases = cases();
+    let runs = cases.iter().flat_map(|case| case.runs().map(move |(_, files)| (case, files)));
+    runs.map(|(case, files)| (format!("{} {files:?}", case.name), report_of(&case.name, &files))).collect()
+}
+
+/// A plan of these `resource_changes`.
+pub fn plan(changes: impl IntoIterator<Item = Value>) -> Value {
+    json!({"format_version": "1.2", "planned_values": {}, "resource_changes": Vec::from_iter(changes)})
+}
+
+/// One entry of `resource_changes`. `more` adds to, or overrides, the fields of its `change`.
+pub fn entry(address: &str, actions: &[&str], before: Value, after: Value, more: Value) -> Value {
+    let mut change = json!({"actions": actions, "before": before, "after": after});
+    change.as_object_mut().unwrap().extend(more.as_object().cloned().unwrap_or_default());
+    json!({"address": address, "change": change})
+}
+
+pub fn update(address: &str, before: Value, after: Value) -> Value {
+    entry(address, &["update"], before, after, Value::Null)
+}
+
+pub fn delete(address: &str, before: Value) -> Value {
+    entry(address, &["delete"], before, Value::Null, Value::Null)
+}
