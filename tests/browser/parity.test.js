@@ -26,12 +26,12 @@ test("the worker and the command give the same bytes for every fixture", async (
   let compared = 0;
   for (const labels of readdirSync(fixturePath(""), { recursive: true }).filter((name) => name.endsWith("case.json"))) {
     const cwd = fixturePath(path.dirname(labels));
-    for (const { files } of JSON.parse(fixture(labels)).runs.filter((run) => run.files.includes("plan.json"))) {
+    for (const { files } of JSON.parse(fixture(labels)).runs) {
       const native = execFileSync(COMMAND, ["--format", "json", ...files], { cwd, encoding: "utf8" });
       const contents = files.map((name) => [name, readFileSync(path.join(cwd, name), "base64")]);
       assert.equal(await page.evaluate((files) => globalThis.analyse(files), contents), native.trimEnd(), `${labels} ${files}`);
       compared++;
     }
   }
-  assert.ok(compared > 60);
+  assert.ok(compared > 230);
 });

@@ -67,10 +67,7 @@ pub struct Case {
 impl Case {
     /// Each run's labels, with its files.
     pub fn runs(&self) -> impl Iterator<Item = (&Value, Vec<&str>)> {
-        items(&self.labels["runs"])
-            .iter()
-            .map(|run| (run, texts(&run["files"])))
-            .filter(|(_, files)| files.contains(&"plan.json"))
+        items(&self.labels["runs"]).iter().map(|run| (run, texts(&run["files"])))
     }
 }
 

@@ -152,7 +152,17 @@ fn notices(plan: &Plan, secrets: &Secrets) -> Vec<Notice> {
             &format!("The apply runs this action{when}. whyplan does not judge what it does."),
         )
     });
-    checks.chain(invocations).collect()
+    let diagnostics = plan.diagnostics.iter().map(|it| {
+        let kind = if it.is_error { NoticeKind::Error } else { NoticeKind::Warning };
+        notice(
+            kind,
+            it.address.as_deref().unwrap_or_default(),
+            format!("{}\n{}", it.summary, it.detail).trim_end(),
+        )
+    });
+    let mut notices: Vec<Notice> = diagnostics.chain(checks).chain(invocations).collect();
+    notices.sort_by_key(|notice| (notice.kind != NoticeKind::Error, notice.kind == NoticeKind::Warning));
+    notices
 }
 
 fn input(unit: &Unit<'_>) -> PlanInput {
@@ -162,9 +172,10 @@ fn input(unit: &Unit<'_>) -> PlanInput {
         !it.defects.is_empty() || !unit.knowledge.leads(&it.address().resource_type).is_empty()
     };
     if unit.subjects.iter().any(|subject| subject.release.exact.is_none() && has_release_facts(subject)) {
-        hints.push(
-            "Add `.terraform.lock.hcl` to check the exact provider releases for known defects.".to_owned(),
-        );
+        hints.push(format!(
+            "Add {} to check the exact provider releases for known defects.",
+            if plan.legacy { "the output of `terraform version`" } else { "`.terraform.lock.hcl`" }
+        ));
     }
     let mut providers: Vec<Provider> = plan
         .providers
@@ -183,9 +194,23 @@ fn input(unit: &Unit<'_>) -> PlanInput {
         }
     }
     providers.sort_by(|a, b| a.name.cmp(&b.name));
-    let form = match plan.form {
-        Form::Json => kinds::Form::Json,
+    let (form, richer) = match plan.form {
+        Form::Saved => (kinds::Form::Saved, ""),
+        Form::Json => (
+            kinds::Form::Json,
+            "The saved plan (`-out`) would add locals, `lifecycle`, and the file and line of each argument.",
+        ),
+        Form::Text if plan.legacy => (kinds::Form::Text, "Terraform 0.11 and earlier have no richer form."),
+        Form::Text => (
+            kinds::Form::Text,
+            "Text hides unchanged settings, such as deletion protection, and all references; `terraform show -json` of the saved plan has them.",
+        ),
+        Form::Stream => (
+            kinds::Form::Stream,
+            "It has no attributes, so causes and most risks cannot be told; `terraform show -json` of the saved plan has them.",
+        ),
     };
+    hints.splice(..0, Some(richer.to_owned()).filter(|hint| !hint.is_empty() && !unit.subjects.is_empty()));
     PlanInput { unit: plan.unit.clone(), form, tool_version: plan.tool_version.clone(), providers, hints }
 }
 

@@ -15,6 +15,7 @@ pub fn conclude(report: &mut Report, plans: &[Plan]) {
     let has = |kind| report.notices.iter().any(|notice| notice.kind == kind);
     let floor = match gap {
         Some(Gap::Errored) => Severity::Medium,
+        _ if has(NoticeKind::Error) => Severity::Medium,
         Some(_) => Severity::Low,
         None if has(NoticeKind::FailedCheck) || has(NoticeKind::Invocation) => Severity::Low,
         None if report.outputs.iter().any(|output| output.action == Action::Delete) => Severity::Low,
@@ -35,6 +36,9 @@ pub fn conclude(report: &mut Report, plans: &[Plan]) {
     if failed > 0 {
         headline += &format!(" {} failed.", count(failed, "check"));
     }
+    if has(NoticeKind::Error) && gap != Some(&Gap::Errored) {
+        headline += " The input also holds an error.";
+    }
     let invoked = report.notices.iter().filter(|notice| notice.kind == NoticeKind::Invocation).count();
     if invoked > 0 {
         headline += &format!(" The apply runs {}.", count(invoked, "action"));
@@ -46,6 +50,7 @@ fn shortfall(gap: &Gap) -> &'static str {
     match gap {
         Gap::Errored => "Planning failed, so this plan is partial and cannot be applied",
         Gap::Targeted => "This plan is partial, because it was made with `-target`",
+        Gap::NoSummary | Gap::Miscounted { .. } | Gap::Damaged(_) => "This input is incomplete",
         Gap::Deferred(_) => "This plan is partial, because some resources are deferred",
         Gap::Unfamiliar(..) => "This plan was only partly understood",
     }
@@ -53,8 +58,14 @@ fn shortfall(gap: &Gap) -> &'static str {
 
 fn warning(gap: &Gap) -> String {
     match gap {
-        Gap::Errored => "Planning stopped with an error, so resources may be missing from this plan. The error itself is in the output of `terraform plan`.".into(),
+        Gap::Errored => "Planning stopped with an error, so resources may be missing from this plan.".into(),
         Gap::Targeted => "The plan leaves out part of the configuration, as `-target` and `-exclude` do. A full plan may show more changes.".into(),
+        Gap::NoSummary => "The input has no `Plan:` line, so it is a fragment or was cut off, and changes may be missing.".into(),
+        Gap::Miscounted { stated: [add, change, destroy], read } => format!(
+            "The `Plan:` line says {add} to add, {change} to change and {destroy} to destroy, but the input shows {}, {} and {}.",
+            read[0], read[1], read[2]
+        ),
+        Gap::Damaged(addresses) => format!("Lines of {} are cut off, missing or unreadable.", list(addresses.iter().map(code), 3)),
         Gap::Deferred(resources) => {
             let named = resources.iter().map(|(address, reason)| format!("{} ({})", code(address), code(reason)));
             format!("Planning was put off to a later run for {}.", list(named, 5))
@@ -93,6 +104,12 @@ fn finding(report: &Report, plans: &[Plan]) -> String {
         .collect();
     let Some(first) = destroying.iter().min_by_key(|change| std::cmp::Reverse(change.severity)) else {
         let total = count(report.changes.len(), "change");
+        let is_blind = |it: &Change| it.action == Action::Update && it.diff.is_empty();
+        if changes().any(is_blind) {
+            return format!(
+                "has {total} and destroys nothing, but the input does not show what the updates do."
+            );
+        }
         return match (
             report.stories.iter().all(|story| story.noise),
             changes().any(|it| it.unknown_type && it.action == Action::Update),

@@ -46,8 +46,34 @@ pub(crate) enum Problem {
     TooDeep,
     #[error("The gzip data is damaged or cut off.")]
     BadGzip,
-    #[error("No plan was found in this input.")]
+    #[error(
+        "No plan was found in this input. whyplan reads plan text, plan JSON, the `-json` stream and saved plans."
+    )]
     NoPlan,
+    #[error("This is the start of a run, but it is cut off before the plan.")]
+    CutBeforePlan,
+    #[error(
+        "This saved plan cannot be read directly: {0}. Its layout is private to the release that wrote it, so use that release's `show -json`."
+    )]
+    BadSavedPlan(&'static str),
+    #[error(
+        "This plan was saved by Terraform 0.11 or earlier, which has no `show -json`. Give the text that `terraform show` prints of it."
+    )]
+    OldSavedPlan,
+    #[error(
+        "This is a zip archive, but no saved plan: it has no `tfplan` member. If it wraps one, as a CI artifact does, unpack it first."
+    )]
+    OtherZip,
+}
+
+impl Problem {
+    /// The same problem, in a document that starts after so many lines.
+    pub(crate) fn below(mut self, lines: usize) -> Self {
+        if let Self::CutOff { line, .. } | Self::BadJson { line, .. } = &mut self {
+            *line += lines;
+        }
+        self
+    }
 }
 
 impl ReadError {
@@ -64,9 +90,11 @@ impl fmt::Display for ReadError {
         }
         write!(out, "{}", self.problem)?;
         match self.problem {
-            Problem::BadLockFile(_) | Problem::Encrypted | Problem::TooLarge | Problem::NewerFormat(_) => {
-                Ok(())
-            }
+            Problem::BadLockFile(_)
+            | Problem::OldSavedPlan
+            | Problem::Encrypted
+            | Problem::TooLarge
+            | Problem::NewerFormat(_) => Ok(()),
             _ => out.write_str(
                 "\nTo make a plan that whyplan reads, run `terraform plan -out=tfplan` and then \
                  `terraform show -json tfplan > plan.json`.",

@@ -8,7 +8,11 @@ mod error;
 mod json;
 mod lock_file;
 mod model;
+mod paste;
 mod read;
+mod saved;
+mod stream;
+mod text;
 
 pub use error::ReadError;
 #[doc(hidden)]

@@ -13,19 +13,11 @@ pub(crate) fn is_lock_file(text: &str) -> bool {
 }
 
 pub(crate) fn read(text: &str) -> Result<Vec<Provider>, Problem> {
-    // The parser recurses, and a lock file opens one brace and one bracket for each provider.
-    if text.matches(['{', '[', '(']).count() > 2 * text.matches("provider \"").count() + 8 {
-        return Err(Problem::BadLockFile(1));
-    }
     let body =
         hcl_edit::parser::parse_body(text).map_err(|error| Problem::BadLockFile(error.location().line()))?;
     let providers = body.get_blocks("provider").filter_map(|block| {
         let version = block.body.get_attribute("version")?.value.as_str()?;
-        Some(Provider {
-            source: Provider::without_host(block.labels.first()?.as_str()).to_owned(),
-            version: Some(version.to_owned()),
-            constraints: Vec::new(),
-        })
+        Some(Provider::exact(block.labels.first()?.as_str(), version))
     });
     Ok(providers.collect())
 }

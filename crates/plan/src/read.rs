@@ -1,8 +1,10 @@
 //! Tells each input's form by its content, and joins plans with the provider versions beside them.
 
+use std::rc::Rc;
+
 use crate::error::{Problem, ReadError};
-use crate::model::{Plan, Provider};
-use crate::{decode, json, lock_file};
+use crate::model::{Form, Gap, Plan, Provider};
+use crate::{decode, json, lock_file, paste, saved, stream, text};
 
 /// One file or paste: a plan, several plans, or a lock file.
 #[derive(Debug, Clone)]
@@ -28,21 +30,16 @@ impl Input {
 
     /// States the release of a provider, such as `aws` and `5.25.0`. It outranks every file.
     pub fn provider_version(provider: &str, version: &str) -> Self {
-        let source = Provider::without_host(provider).to_owned();
-        Self {
-            name: None,
-            source: Source::Stated(Provider {
-                source,
-                version: Some(version.to_owned()),
-                constraints: Vec::new(),
-            }),
-        }
+        Self { name: None, source: Source::Stated(Provider::exact(provider, version)) }
     }
 }
 
-enum Content {
-    Plans(Vec<Plan>),
-    Versions(Vec<Provider>),
+/// What one input holds.
+#[derive(Default)]
+pub(crate) struct Content {
+    pub plans: Vec<Plan>,
+    /// Provider versions that belong to no one plan.
+    pub versions: Vec<Provider>,
 }
 
 type Named<T> = (Option<String>, T);
@@ -59,10 +56,12 @@ pub fn read(inputs: Vec<Input>) -> Result<Vec<Plan>, ReadError> {
                 continue;
             }
         };
-        match read_content(bytes) {
-            Ok(Content::Plans(plans)) => files.push((name, plans)),
-            Ok(Content::Versions(providers)) => versions.push((name, providers)),
-            Err(problem) => return Err(ReadError { file: name, problem }),
+        let content = read_content(bytes).map_err(|problem| ReadError { file: name.clone(), problem })?;
+        if content.plans.is_empty() || !content.versions.is_empty() {
+            versions.push((name.clone(), content.versions));
+        }
+        if !content.plans.is_empty() {
+            files.push((name, content.plans));
         }
     }
     if files.is_empty() {
@@ -81,12 +80,91 @@ pub fn read(inputs: Vec<Input>) -> Result<Vec<Plan>, ReadError> {
 }
 
 fn read_content(bytes: Vec<u8>) -> Result<Content, Problem> {
-    let text = decode::to_text(decode::decompress(bytes)?);
-    match text.trim_start().chars().next() {
-        None => Err(Problem::Empty),
-        Some('{' | '[') => json::read(text).map(Content::Plans),
-        Some(_) if lock_file::is_lock_file(&text) => lock_file::read(&text).map(Content::Versions),
-        Some(_) => Err(Problem::NoPlan),
+    let bytes = decode::decompress(bytes)?;
+    if saved::is_saved_plan(&bytes) {
+        return Ok(Content { plans: vec![saved::read(&bytes)?], versions: Vec::new() });
+    }
+    let source = Rc::new(decode::to_text(bytes));
+    if source.trim().is_empty() {
+        return Err(Problem::Empty);
+    }
+    if json::is_array(&source) {
+        return Err(Problem::OtherJson);
+    }
+    if lock_file::is_lock_file(&source) && !text::has_plan(&source) {
+        return Ok(Content { plans: Vec::new(), versions: lock_file::read(&source)? });
+    }
+    // Clean JSON is the large and common case, so it is tried before any line is looked at.
+    let as_json =
+        (source.trim_start().starts_with('{') && !stream::is_stream(&source)).then(|| json::read(&source));
+    match as_json {
+        Some(Ok(content)) if !content.plans.is_empty() => Ok(content),
+        Some(Ok(content)) => Ok(read_pasted(&source).unwrap_or(content)),
+        // A paste may begin inside a diff, at a brace.
+        Some(Err(problem)) => read_pasted(&source)
+            .ok()
+            .filter(|it| it.plans.iter().any(|plan| plan.form != Form::Json))
+            .ok_or(problem),
+        None => read_pasted(&source),
+    }
+}
+
+/// Reads a log or a paste, each unit of which may hold any of the textual forms.
+fn read_pasted(source: &str) -> Result<Content, Problem> {
+    let mut all = Content::default();
+    let mut first_problem = None;
+    for (unit, cleaned) in paste::clean(source) {
+        match read_unit(cleaned) {
+            Ok(content) => {
+                let several = content.plans.len() > 1;
+                for (position, mut plan) in content.plans.into_iter().enumerate() {
+                    plan.unit = unit.as_ref().map(|unit| {
+                        if several { format!("{unit}: plan {}", position + 1) } else { unit.clone() }
+                    });
+                    all.plans.push(plan);
+                }
+                all.versions.extend(content.versions);
+            }
+            // A unit that began and never finished must not drop out of the verdict.
+            Err(Problem::CutBeforePlan) if unit.is_some() => {
+                all.plans.push(Plan {
+                    unit,
+                    form: Form::Text,
+                    gaps: vec![Gap::NoSummary],
+                    ..Plan::default()
+                });
+            }
+            Err(problem @ (Problem::NoPlan | Problem::CutBeforePlan)) => {
+                first_problem = first_problem.or(Some(problem))
+            }
+            Err(problem) => return Err(problem),
+        }
+    }
+    match first_problem {
+        Some(problem) if all.plans.is_empty() && all.versions.is_empty() => Err(problem),
+        _ => Ok(all),
+    }
+}
+
+/// The richest form wins, where a log has the same plan in several.
+fn read_unit(cleaned: String) -> Result<Content, Problem> {
+    if stream::is_stream(&cleaned) {
+        return Ok(Content { plans: stream::read(&cleaned), versions: Vec::new() });
+    }
+    let source = Rc::new(cleaned);
+    match (json::read(&source), text::read(&source)) {
+        (Ok(mut json), text) if !json.plans.is_empty() => {
+            if let Ok(text) = text {
+                json.versions.extend(text.versions);
+                json.versions.extend(
+                    text.plans.into_iter().flat_map(|plan| plan.providers).filter(|it| it.version.is_some()),
+                );
+            }
+            Ok(json)
+        }
+        (_, Ok(text)) if !text.plans.is_empty() => Ok(text),
+        (Err(problem), _) => Err(problem),
+        (Ok(_), text) => text,
     }
 }
 

@@ -147,6 +147,9 @@ vocabulary! {
     /// The form in which a plan was given.
     Form {
         Json = "json", "plan JSON";
+        Text = "text", "plan text";
+        Stream = "stream", "the `plan -json` stream";
+        Saved = "saved", "a saved plan";
     }
 }
 

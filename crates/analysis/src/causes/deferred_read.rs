@@ -173,7 +173,7 @@ fn pending_in<'a>(unit: &Unit<'a>, target: &str, scope: &[ModuleStep]) -> Option
         return unit.subjects.iter().filter(is_inside).find(|subject| is_pending(subject));
     }
     let (local, _) = Address::parse_reference(target)?;
-    let address = Address::new(scope.to_vec(), local.mode, &local.resource_type, &local.name, local.key);
+    let address = local.within(scope);
     unit.graph.changes_at(&address).into_iter().find(|subject| is_pending(subject))
 }
 

@@ -12,9 +12,18 @@ use crate::{fixes, shapes};
 pub fn from_lookup(it: &Attribute<'_, '_>) -> Option<Finding> {
     let (source, evidence) =
         referred_lookup(it).or_else(|| lookup_with_same_value(it)).or_else(|| lookup_that_feeds(it))?;
+    // A lookup that the last saved state lacks was only now added, which is an edit.
+    if source.previous.as_ref().is_some_and(whyplan_plan::Value::is_null) {
+        return None;
+    }
     let name = code(&source.address);
+    let history = (has_moved(it, source) == Some(true))
+        .then(|| format!("At the last apply {name} returned the old value."));
     let (what, confidence) = match floats(it, source) {
-        Some(what) => (what, Confidence::Likely),
+        Some(what) => {
+            (what, if has_moved(it, source) == Some(true) { Confidence::Certain } else { Confidence::Likely })
+        }
+        None if has_moved(it, source) == Some(false) => return None,
         None => ("what it finds at the time of each plan", Confidence::Possible),
     };
     let explanation =
@@ -27,9 +36,31 @@ pub fn from_lookup(it: &Attribute<'_, '_>) -> Option<Finding> {
         moving(it, confidence, explanation, &name)
             .following(Follows::Source(source.address.text.clone()))
             .because(evidence)
+            .because(history)
             .because(parameter)
             .because(it.location()),
     )
+}
+
+/// Whether the same lookup gave the old value before and gives the new one now. `None` if the input does not say.
+fn has_moved(it: &Attribute<'_, '_>, source: &Object) -> Option<bool> {
+    let (previous, now) = (source.previous.as_ref()?, source.value.get());
+    let config = it.unit.plan.config.as_ref()?.resource(&source.address)?;
+    let has_same_arguments =
+        config.body.keys().all(|name| previous.attribute(name).same_as(now.attribute(name)));
+    let is_taken = |(name, old): (&str, &whyplan_plan::Value)| {
+        !old.same_as(now.attribute(name))
+            && cascade::holds(&it.delta.before, old)
+            && cascade::holds(&it.delta.after, now.attribute(name))
+    };
+    Some(has_same_arguments && previous.entries().any(is_taken))
+}
+
+/// A known value that differs in every plan.
+pub fn from_plan_time(it: &Attribute<'_, '_>) -> Option<Finding> {
+    it.origin()
+        .filter(|origin| origin.impure_calls.iter().any(|name| name == "plantimestamp"))
+        .and_then(|_| from_function(it))
 }
 
 /// What a data source returns, if that is known to move.

@@ -32,6 +32,7 @@ const FOR_KNOWN_VALUES: &[Rule] = &[
     drift::recorded,
     cascade::known_value,
     late_counter::explain,
+    floating_input::from_plan_time,
     floating_input::from_lookup,
     drift::by_sign,
     floating_input::by_sign,

@@ -160,13 +160,7 @@ fn triggered(unit: &Unit<'_>, subject: &Subject<'_>) -> Finding {
     let trigger =
         subject.config.iter().flat_map(|config| &config.replace_triggered_by).find_map(|reference| {
             let (local, _) = whyplan_plan::Address::parse_reference(reference)?;
-            let address = whyplan_plan::Address::new(
-                subject.address().modules.clone(),
-                local.mode,
-                &local.resource_type,
-                &local.name,
-                local.key,
-            );
+            let address = local.within(&subject.address().modules);
             unit.graph.changes_at(&address).first().copied()
         });
     match trigger {

@@ -85,7 +85,7 @@ impl Source {
 
 impl<'a> Graph<'a> {
     pub fn configured(&self, subject: &Subject<'_>, delta: &Delta) -> Configured {
-        let Some(config) = subject.config else { return Configured::NotShown };
+        let Some(config) = subject.config else { return printed_references(subject, delta) };
         let mut expressions = Vec::new();
         let mut missing_at = None;
         find_expressions(&config.body, &delta.path, &mut expressions, &mut missing_at);
@@ -172,6 +172,30 @@ impl<'a> Graph<'a> {
     }
 }
 
+/// Without a configuration, the references that the input prints in place of a value. Only resources can be followed.
+fn printed_references(subject: &Subject<'_>, delta: &Delta) -> Configured {
+    let printed = subject
+        .change
+        .references
+        .iter()
+        .filter(|(path, _)| path.top() == delta.path.top() && path.leaf() == delta.path.leaf());
+    let mut origin = Origin::default();
+    for reference in printed.flat_map(|(_, references)| references) {
+        let is_resource = !["var.", "module.", "local."].iter().any(|start| reference.starts_with(start));
+        match Address::parse_reference(reference).filter(|_| is_resource) {
+            Some((local, attribute)) => {
+                origin.sources.push(Source { address: local.within(&subject.address().modules), attribute })
+            }
+            None => origin.dead_ends.push(reference.clone()),
+        }
+    }
+    if origin.sources.is_empty() && origin.dead_ends.is_empty() {
+        Configured::NotShown
+    } else {
+        Configured::Set(origin)
+    }
+}
+
 struct Resolver<'g, 'a> {
     graph: &'g Graph<'a>,
     origin: Origin,
@@ -242,8 +266,7 @@ impl Resolver<'_, '_> {
 
     fn resource(&mut self, reference: &str, modules: &[ModuleStep]) {
         let Some((local, attribute)) = Address::parse_reference(reference) else { return };
-        let address =
-            Address::new(modules.to_vec(), local.mode, &local.resource_type, &local.name, local.key);
+        let address = local.within(modules);
         // A data source that only computes passes its own inputs on.
         let computes = address.mode == Mode::Data
             && self.graph.knowledge.lookup(&address.resource_type).is_some_and(|it| it.computes);

@@ -11,6 +11,7 @@ use crate::knowledge::Version;
 use crate::unit::Subject;
 
 pub fn check(review: &Review<'_, '_>, findings: &mut Findings) {
+    stated_error(review, findings);
     if review.subject.is_lost() {
         protection(review, findings);
         refused_destroy(review, findings);
@@ -24,6 +25,31 @@ pub fn check(review: &Review<'_, '_>, findings: &mut Findings) {
 fn fail(findings: &mut Findings, confidence: Confidence, explanation: String) {
     let severity = if confidence == Confidence::Possible { Severity::Medium } else { Severity::High };
     findings.add(RiskKind::ApplyFailure, severity, confidence, explanation);
+}
+
+/// The input itself says that Terraform refuses this change.
+fn stated_error(review: &Review<'_, '_>, findings: &mut Findings) {
+    let (subject, address) = (review.subject, &review.subject.address().text);
+    let is_about_it = |it: &&whyplan_plan::Diagnostic| {
+        it.address.as_ref() == Some(address) || it.detail.contains(&format!(" {address} "))
+    };
+    let error = review.unit.plan.diagnostics.iter().filter(|it| it.is_error).find(is_about_it);
+    let is_guarded = subject.config.is_some_and(|config| config.prevents_destroy)
+        || error.is_some_and(|it| it.detail.contains("prevent_destroy"));
+    if is_guarded && subject.change.action.destroys() {
+        fail(
+            findings,
+            Confidence::Certain,
+            "It has `prevent_destroy`, so Terraform refuses the whole plan.".into(),
+        );
+        findings.fix(review.avoid_replacement());
+    } else if let Some(error) = error {
+        fail(
+            findings,
+            Confidence::Likely,
+            format!("The input holds an error about it: {}.", code(review.unit.secrets.mask(&error.summary))),
+        );
+    }
 }
 
 fn protection(review: &Review<'_, '_>, findings: &mut Findings) {

@@ -1,6 +1,6 @@
 //! Something that serves is absent for a while, or restarts.
 
-use whyplan_plan::Action;
+use whyplan_plan::{Action, Order};
 use whyplan_report::kinds::{Confidence, RiskKind, Severity};
 use whyplan_report::prose::list;
 
@@ -34,10 +34,22 @@ pub fn check(review: &Review<'_, '_>, findings: &mut Findings) {
         return;
     }
     if review.is_replace() {
-        let explanation = format!(
-            "The old {noun} is destroyed before the new one is created, so nothing serves in between."
-        );
-        findings.add_for_destroy(review, RiskKind::Downtime, Severity::High, Confidence::Likely, explanation);
+        let (confidence, explanation) = if subject.change.action == Action::Replace(Order::NotStated) {
+            (
+                Confidence::Possible,
+                format!(
+                    "The input does not say whether the new {noun} is created first. If not, nothing serves in between."
+                ),
+            )
+        } else {
+            (
+                Confidence::Likely,
+                format!(
+                    "The old {noun} is destroyed before the new one is created, so nothing serves in between."
+                ),
+            )
+        };
+        findings.add_for_destroy(review, RiskKind::Downtime, Severity::High, confidence, explanation);
         findings.fix(review.avoid_replacement());
         if subject.traits.holds.is_none() {
             findings.fix(review.create_first());

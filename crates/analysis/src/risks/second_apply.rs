@@ -91,6 +91,11 @@ fn left_out_by_target(review: &Review<'_, '_>, findings: &mut Findings) {
     if !review.unit.plan.gaps.contains(&Gap::Targeted) || subject.change.action == Action::NoOp {
         return;
     }
+    if review.unit.plan.config.is_none() && review.is_replace() {
+        let explanation = "`-target` leaves out whatever refers to this resource, and that keeps the old values until a full apply.";
+        findings.add(RiskKind::SecondApply, Severity::Low, Confidence::Possible, explanation.into());
+        return plan_again(findings, "Leave out `-target`, so that it shows the rest.");
+    }
     let moves = |usage: &&crate::graph::Usage| {
         !subject.change.before.at(&usage.attribute).same_as(subject.change.after.at(&usage.attribute))
     };

@@ -151,6 +151,42 @@ pub fn is_secret_entry(map: &Map, key: &str, value: &Value) -> bool {
     is_named_value || is_secret_name(key)
 }
 
+/// Whether a type's name says that its payload is secret.
+pub fn is_secret_store(resource_type: &str) -> bool {
+    resource_type.split('_').any(|word| {
+        ["secret", "sensitive", "password", "credential", "credentials", "token", "key", "variable"]
+            .contains(&word)
+    })
+}
+
+/// A wider net than [`is_secret_entry`], for input that lacks the provider's own marks.
+pub fn is_suspect(name: &str, value: &Value, in_secret_store: bool) -> bool {
+    const PAYLOADS: &[&str] =
+        &["value", "values", "data", "content", "result", "plaintext", "payload", "key"];
+    const HINTS: &[&str] = &[
+        "key",
+        "keys",
+        "secret",
+        "token",
+        "password",
+        "credential",
+        "credentials",
+        "auth",
+        "sas",
+        "signature",
+        "webhook",
+    ];
+    const POINTERS: &[&str] = &[
+        "id", "ids", "arn", "name", "type", "version", "link", "path", "policy", "strategy", "mode", "usage",
+        "spec",
+    ];
+    let is_long = value.as_str().is_some_and(|text| text.len() >= 16 && !is_no_secret(text));
+    let is_hinted = name.split('_').any(|word| HINTS.contains(&word))
+        && !name.rsplit('_').next().is_some_and(|last| POINTERS.contains(&last));
+    (in_secret_store && PAYLOADS.contains(&name) && !value.is_empty())
+        || (is_long && is_hinted && !name.contains("public"))
+}
+
 /// Blocks named `secret` or `credentials` mostly point at secrets, so their entries are judged one by one.
 fn could_be_secret(value: &Value) -> bool {
     match value.plain() {

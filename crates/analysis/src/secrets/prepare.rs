@@ -22,6 +22,13 @@ pub fn correct_marks(plan: &mut Plan, knowledge: &Knowledge, collector: &mut Col
             }
         }
     }
+    if plan.lacks_marks {
+        for change in plan.changes.iter_mut().chain(&mut plan.drift) {
+            let is_vault = names::is_secret_store(&change.address.resource_type);
+            mark_suspects(&mut change.before, is_vault);
+            mark_suspects(&mut change.after, is_vault);
+        }
+    }
     for output in plan.outputs.iter_mut().filter(|output| names::is_secret_name(&output.name)) {
         output.before.mark();
         output.after.mark();
@@ -31,6 +38,23 @@ pub fn correct_marks(plan: &mut Plan, knowledge: &Knowledge, collector: &mut Col
         for change in &mut plan.changes {
             unmark_public(&mut change.before, &mut change.after, collector);
         }
+    }
+}
+
+/// Where the provider's own marks are missing, whatever might have had one is marked.
+fn mark_suspects(value: &mut Value, is_vault: bool) {
+    match value {
+        Value::List(items) => items.iter_mut().for_each(|item| mark_suspects(item, is_vault)),
+        Value::Map(map) => {
+            for (name, entry) in map.iter_mut() {
+                if names::is_suspect(name, entry, is_vault) {
+                    entry.mark()
+                } else {
+                    mark_suspects(entry, is_vault)
+                }
+            }
+        }
+        _ => {}
     }
 }
 

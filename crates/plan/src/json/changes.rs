@@ -36,8 +36,7 @@ pub(super) fn read_resources(
         if change.action == Action::NoOp && change.moved_from.is_none() && change.import.is_none() {
             let mirrors = [values.raw("before_sensitive"), values.raw("after_sensitive")];
             if let Some(raw) = values.raw("after").or(values.raw("before")) {
-                plan.untouched
-                    .push(Object { address: change.address, value: LazyValue::new(source, raw, &mirrors) });
+                plan.untouched.push(Object::new(change.address, LazyValue::new(source, raw, &mirrors)));
             }
         } else {
             let change = read_values(change, values, plan)?;
@@ -134,7 +133,7 @@ fn read_header<'a>(mut entry: Fields<'a>, plan: &mut Plan) -> Result<(ResourceCh
 }
 
 /// Terraform 0.12 writes `TYPE` or `TYPE.ALIAS`.
-fn provider_source(name: &str) -> String {
+pub(crate) fn provider_source(name: &str) -> String {
     let source = Provider::without_host(name);
     source.split_once('.').filter(|_| !source.contains('/')).map_or(source, |(name, _)| name).to_owned()
 }

@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 
 use super::{LazyValue, changes, config, parse, state};
 use crate::error::Problem;
-use crate::model::{Address, FailedCheck, Gap, Invocation, Plan, Text, Value};
+use crate::model::{Address, FailedCheck, Gap, Invocation, Plan, Provider, Text, Value};
 
 /// An object's fields, unparsed. A reader takes those it knows; what is left is unfamiliar.
 pub(super) struct Fields<'a>(Vec<(Text, &'a RawValue)>);
@@ -78,6 +78,7 @@ pub(super) fn read(source: &Rc<String>, mut fields: Fields<'_>) -> Result<Plan, 
     let has_change_list = fields.has("resource_changes");
     // Format 0.1 has drift only from Terraform 0.15.4.
     plan.lists_all_drift = fields.has("resource_drift") || format.as_deref() != Some("0.1");
+    plan.lacks_marks = format.as_deref() == Some("0.1");
     let listed = changes::read_resources(source, fields.take_or_default("resource_changes")?, &mut plan)?;
     changes::read_drift(fields.take_or_default("resource_drift")?, &mut plan)?;
     let unplanned = match fields.take("prior_state")? {
@@ -115,6 +116,12 @@ pub(super) fn read(source: &Rc<String>, mut fields: Fields<'_>) -> Result<Plan, 
     }
     fields.finish(&["planned_values", "applyable", "timestamp"], "a field of the plan", &mut plan);
     Ok(plan)
+}
+
+/// The provider versions in the output of `terraform version -json`, if that is what this is.
+pub(super) fn read_versions(fields: &mut Fields<'_>) -> Option<Vec<Provider>> {
+    let selections: BTreeMap<String, String> = fields.take("provider_selections").ok()??;
+    Some(selections.into_iter().map(|(source, version)| Provider::exact(&source, &version)).collect())
 }
 
 fn check_is_plan(fields: &Fields<'_>) -> Result<(), Problem> {

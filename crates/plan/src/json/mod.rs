@@ -11,22 +11,64 @@ use std::rc::Rc;
 use serde_json::error::Category;
 use serde_json::value::RawValue;
 
+pub(crate) use self::changes::provider_source;
+pub(crate) use self::config::{keep, keep_constants};
 use self::document::Fields;
 pub use self::value::LazyValue;
 use crate::error::Problem;
-use crate::model::Plan;
+use crate::read::Content;
 
-/// Reads one document, or several in a row as Terragrunt prints them.
-pub(crate) fn read(text: String) -> Result<Vec<Plan>, Problem> {
-    let source = Rc::new(text);
-    if source.trim_start().starts_with('[') {
-        return Err(serde_json::from_str::<&RawValue>(&source)
-            .map_or_else(|error| problem(&error), |_| Problem::OtherJson));
+/// Top-level fields that can come first in a plan, in Terraform's order or a sorted one.
+const FIRST_FIELDS: &[&str] = &[
+    "format_version",
+    "terraform_version",
+    "planned_values",
+    "resource_changes",
+    "action_invocations",
+    "applyable",
+    "checks",
+    "complete",
+    "configuration",
+    "errored",
+];
+
+/// Reads every document that starts a line, as Terragrunt prints them, and passes over the lines
+/// that a shell or a wrapper put around them. With no such document, the content is empty.
+pub(crate) fn read(source: &Rc<String>) -> Result<Content, Problem> {
+    let mut content = Content::default();
+    let mut rest = source.trim_start();
+    let mut is_expected = true;
+    while !rest.is_empty() {
+        if !(starts_plan(rest) || (is_expected && rest.starts_with('{'))) {
+            rest = rest.split_once('\n').map_or("", |(_, tail)| tail.trim_start());
+            is_expected = false;
+            continue;
+        }
+        let start = source.len() - rest.len();
+        let mut documents = serde_json::Deserializer::from_str(rest).into_iter::<Fields<'_>>();
+        let Some(fields) = documents.next() else { break };
+        let mut fields =
+            fields.map_err(|error| problem(&error).below(source[..start].matches('\n').count()))?;
+        match document::read_versions(&mut fields) {
+            Some(versions) => content.versions.extend(versions),
+            None => content.plans.push(document::read(source, fields)?),
+        }
+        rest = rest[documents.byte_offset()..].trim_start();
+        is_expected = true;
     }
-    serde_json::Deserializer::from_str(&source)
-        .into_iter::<Fields<'_>>()
-        .map(|fields| document::read(&source, fields.map_err(|error| problem(&error))?))
-        .collect()
+    Ok(content)
+}
+
+fn starts_plan(text: &str) -> bool {
+    let first = text.strip_prefix('{').and_then(|rest| rest.trim_start().strip_prefix('"'));
+    first.is_some_and(|rest| {
+        FIRST_FIELDS.iter().any(|name| rest.strip_prefix(name).is_some_and(|it| it.starts_with('"')))
+    })
+}
+
+/// Whether all of `text` is one JSON array.
+pub(crate) fn is_array(text: &str) -> bool {
+    text.trim_start().starts_with('[') && serde_json::from_str::<&RawValue>(text).is_ok()
 }
 
 /// Words a parser's error without its data errors' text, which quotes the input.

@@ -115,7 +115,7 @@ pub(super) fn read_prior(
         match is_unlisted.then(|| Address::parse(&text)).flatten() {
             Some(address) => {
                 unplanned += usize::from(address.mode == Mode::Managed);
-                plan.untouched.push(Object { address, value: lazy() });
+                plan.untouched.push(Object::new(address, lazy()));
             }
             None if resource.sensitive_values.is_some_and(|mirror| has_mark(mirror.get())) => {
                 plan.other_values.push(lazy());

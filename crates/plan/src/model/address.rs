@@ -80,6 +80,11 @@ impl Address {
         Some((address, attribute))
     }
 
+    /// What this address means when it is written inside the module instance `modules`.
+    pub fn within(self, modules: &[ModuleStep]) -> Self {
+        Self::new([modules, &self.modules].concat(), self.mode, &self.resource_type, &self.name, self.key)
+    }
+
     /// The address in HCL's own quoting, whatever the input wrote: safe to put in code.
     pub fn canonical(&self) -> String {
         self.spelled(true, true)

@@ -20,6 +20,8 @@ pub struct ResourceChange {
     pub replace_paths: Option<Vec<Path>>,
     /// The blocks that the object depended on when it was last applied.
     pub depended_on: Vec<String>,
+    /// The references of attributes whose expression the input prints in place of a value.
+    pub references: Vec<(Path, Vec<String>)>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -41,6 +43,7 @@ pub enum Order {
     CreateFirst,
     /// The old object is forgotten, not destroyed.
     KeepOld,
+    NotStated,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -91,6 +94,17 @@ impl ResourceChange {
             after: Value::Null,
             replace_paths: None,
             depended_on: Vec::new(),
+            references: Vec::new(),
+        }
+    }
+
+    /// Stands in for the sides that the action has, where the input shows no attribute.
+    pub(crate) fn hide_values(&mut self) {
+        if !matches!(self.action, Action::Create | Action::Read) {
+            self.before = Value::unseen_object();
+        }
+        if !matches!(self.action, Action::Delete | Action::Forget) {
+            self.after = Value::unseen_object();
         }
     }
 }
@@ -99,7 +113,7 @@ impl Action {
     /// Whether the existing object ceases to exist.
     pub fn destroys(&self) -> bool {
         match self {
-            Self::Delete | Self::Replace(Order::DestroyFirst | Order::CreateFirst) => true,
+            Self::Delete | Self::Replace(Order::DestroyFirst | Order::CreateFirst | Order::NotStated) => true,
             Self::Unfamiliar(words) => words.contains("delete") || words.contains("destroy"),
             _ => false,
         }

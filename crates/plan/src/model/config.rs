@@ -24,6 +24,7 @@ pub struct ResourceConfig {
     pub depends_on: Vec<String>,
     /// Empty in plan JSON, which omits `lifecycle`.
     pub replace_triggered_by: Vec<String>,
+    pub prevents_destroy: bool,
     /// Plan JSON leaves `dynamic` blocks out, so that they look like an argument that is not set.
     pub shows_dynamic_blocks: bool,
     pub location: Option<Location>,

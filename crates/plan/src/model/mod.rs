@@ -6,6 +6,7 @@ mod config;
 mod path;
 mod value;
 
+pub(crate) use address::take_quoted;
 pub use address::{Address, Key, Mode, ModuleStep, hcl_string};
 pub use change::{Action, Import, Order, OutputChange, Reason, ResourceChange};
 pub use config::{Body, Expression, Location, Module, ModuleCall, ResourceConfig, Setting, Variable};
@@ -36,6 +37,9 @@ pub struct Plan {
     pub untouched: Vec<Object>,
     pub failed_checks: Vec<FailedCheck>,
     pub invocations: Vec<Invocation>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// The input has no marks for attributes that only the provider's schema calls sensitive.
+    pub lacks_marks: bool,
     /// Attributes that something changing refers to. The plan does not say what, and over-reports.
     pub relevant: Vec<(Address, Path)>,
     pub config: Option<Module>,
@@ -51,6 +55,9 @@ pub struct Plan {
 pub enum Form {
     #[default]
     Json,
+    Text,
+    Stream,
+    Saved,
 }
 
 /// A reason why the changes that were read may not be all that an apply would do.
@@ -58,6 +65,15 @@ pub enum Form {
 pub enum Gap {
     Errored,
     Targeted,
+    /// The input ends, or has a hole, before its summary.
+    NoSummary,
+    /// The summary's counts of add, change and destroy, and those of the changes that were read.
+    Miscounted {
+        stated: [usize; 3],
+        read: [usize; 3],
+    },
+    /// Lines are missing from, or could not be read in, the changes at these addresses.
+    Damaged(Vec<String>),
     /// Resources whose planning was put off to a later run, each with the reason.
     Deferred(Vec<(String, String)>),
     /// Something that this release does not understand, as a noun phrase, and its name in the input.
@@ -77,6 +93,30 @@ pub struct Provider {
 pub struct Object {
     pub address: Address,
     pub value: LazyValue,
+    /// What a data source returned when the state was last saved: null if it is new, `None` if the input does not say.
+    pub previous: Option<Value>,
+}
+
+/// An error or warning of Terraform's own.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub is_error: bool,
+    pub address: Option<String>,
+    pub summary: String,
+    pub detail: String,
+}
+
+impl Object {
+    pub(crate) fn new(address: Address, value: LazyValue) -> Self {
+        Self { address, value, previous: None }
+    }
+
+    /// An object of which the input shows at most the id.
+    pub(crate) fn with_id(address: Address, id: Option<&str>) -> Self {
+        let mut attributes: Map = id.map(|id| ("id".into(), Value::string(id))).into_iter().collect();
+        attributes.partial = true;
+        Self::new(address, Value::Map(attributes).into())
+    }
 }
 
 #[derive(Debug)]
@@ -108,6 +148,35 @@ impl Plan {
         &mut self.providers[index]
     }
 
+    /// Files a diagnostic where it belongs: some are failed checks, and some say that the plan is partial.
+    pub(crate) fn add_diagnostic(&mut self, diagnostic: Diagnostic) {
+        if diagnostic.summary.starts_with("Resource targeting is in effect") {
+            self.add_gap(Gap::Targeted);
+        } else if diagnostic.summary.starts_with("Check block assertion failed") {
+            let address = diagnostic.address.unwrap_or_default();
+            self.failed_checks.push(FailedCheck { address, messages: vec![diagnostic.detail] });
+        } else if self.diagnostics.len() < 100 && !self.diagnostics.contains(&diagnostic) {
+            self.diagnostics.push(diagnostic);
+        }
+    }
+
+    /// Compares the changes that were read with the input's own summary, if it has one.
+    pub(crate) fn check_counts(&mut self, stated: Option<[usize; 3]>) {
+        let count = |test: fn(&Action) -> bool| {
+            self.changes.iter().filter(|it| it.address.mode == Mode::Managed && test(&it.action)).count()
+        };
+        let read =
+            [count(Action::creates), count(|action| *action == Action::Update), count(Action::destroys)];
+        // Terraform 0.7 counts a read as an add.
+        let reads = self.changes.iter().filter(|it| it.action == Action::Read && self.legacy).count();
+        match stated {
+            Some(stated) if stated == read || stated == [read[0] + reads, read[1], read[2]] => {}
+            Some(stated) => self.add_gap(Gap::Miscounted { stated, read }),
+            None if self.gaps.contains(&Gap::Errored) => {}
+            None => self.add_gap(Gap::NoSummary),
+        }
+    }
+
     pub(crate) fn add_gap(&mut self, gap: Gap) {
         if !self.gaps.contains(&gap) {
             self.gaps.push(gap);
@@ -119,6 +188,14 @@ impl Provider {
     /// The short name, such as `aws`.
     pub fn name(&self) -> &str {
         last_segment(&self.source)
+    }
+
+    pub(crate) fn exact(source: &str, version: &str) -> Self {
+        Self {
+            source: Self::without_host(source).to_owned(),
+            version: Some(version.to_owned()),
+            constraints: Vec::new(),
+        }
     }
 
     pub(crate) fn without_host(source: &str) -> &str {

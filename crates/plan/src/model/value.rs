@@ -48,6 +48,23 @@ impl Value {
         Self::String(text.into())
     }
 
+    /// An object that exists, though the input shows none of its attributes.
+    pub(crate) fn unseen_object() -> Self {
+        Self::Map(Map { entries: Vec::new(), partial: true })
+    }
+
+    /// Marks the part at `steps`. A path that does not fit marks all that it has reached.
+    pub(crate) fn mark_at(&mut self, steps: &[Step]) {
+        let part = match (steps.first(), &mut *self) {
+            (Some(Step::Key(name)), Self::Map(map)) => map.get_mut(name),
+            (Some(Step::Index(index)), Self::List(items)) => items.get_mut(*index),
+            _ => return self.mark(),
+        };
+        if let Some(part) = part {
+            part.mark_at(&steps[1..]);
+        }
+    }
+
     /// The value without its sensitive mark.
     pub fn plain(&self) -> &Self {
         match self {

@@ -1,0 +1,296 @@
+//! The saved plan (`-out`): a zip of a protobuf, the state before and after the refresh, the source
+//! and the lock file. The layout is private, so whatever is not recognised is refused, not guessed.
+
+mod proto;
+mod source;
+mod state;
+mod values;
+
+use std::collections::BTreeMap;
+
+use flate2::read::DeflateDecoder;
+use prost::Message;
+use rawzip::{CompressionMethod, ZipArchive};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::error::Problem;
+use crate::model::{
+    Action, Address, FailedCheck, Form, Gap, Import, Invocation, Key, Mode, Object, Order, OutputChange,
+    Plan, Reason, ResourceChange, Value,
+};
+use crate::{decode, json, lock_file};
+
+const FORMAT: u64 = 3;
+const REFRESH_ONLY: i32 = 2;
+
+pub(crate) fn is_saved_plan(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"PK\x03\x04") || matches!(bytes.strip_prefix(b"tfplan"), Some([0..=8, ..]))
+}
+
+pub(crate) fn read(bytes: &[u8]) -> Result<Plan, Problem> {
+    if bytes.starts_with(b"tfplan") {
+        return Err(Problem::OldSavedPlan);
+    }
+    let files = unzip(bytes)?;
+    let message = files.get("tfplan").ok_or(Problem::OtherZip)?;
+    let saved = proto::Plan::decode(message.as_slice())
+        .map_err(|_| Problem::BadSavedPlan("its layout is not one that whyplan knows"))?;
+    if saved.format != FORMAT {
+        return Err(Problem::BadSavedPlan("its format version is not one that whyplan knows"));
+    }
+    let release: Vec<u32> = saved.release.split('.').map_while(|part| part.parse().ok()).collect();
+    let mut plan = Plan {
+        form: Form::Saved,
+        tool_version: Some(saved.release.clone()),
+        lists_all_drift: release >= vec![1, 1],
+        refresh_only: saved.mode == REFRESH_ONLY,
+        // Seen absent in 1.5.7, and present in Terraform 1.15 and OpenTofu 1.9. Nothing says which of the two wrote it.
+        lacks_marks: release < vec![1, 15],
+        ..Plan::default()
+    };
+    if let Some(lock) = files.get(".terraform.lock.hcl") {
+        plan.providers = lock_file::read(&String::from_utf8_lossy(lock)).unwrap_or_default();
+    }
+    source::read(&files, &mut plan);
+    let listed = read_changes(&saved, &mut plan)?;
+    let unplanned = read_states(&files, &listed, &mut plan)?;
+    read_rest(&saved, &mut plan)?;
+    if saved.errored {
+        plan.add_gap(Gap::Errored);
+    } else if !saved.targets.is_empty() || (unplanned > 0 && saved.mode == 0 && plan.gaps.is_empty()) {
+        plan.add_gap(Gap::Targeted);
+    }
+    Ok(plan)
+}
+
+/// Sizes in the archive are not trusted: the limit holds for what really inflates.
+fn unzip(bytes: &[u8]) -> Result<BTreeMap<String, Vec<u8>>, Problem> {
+    const DAMAGED: Problem = Problem::BadSavedPlan("the archive is damaged or cut off");
+    let archive = ZipArchive::from_slice(bytes).map_err(|_| DAMAGED)?;
+    let (mut files, mut room) = (BTreeMap::new(), decode::MAX_BYTES);
+    let mut entries = archive.entries();
+    while let Some(header) = entries.next_entry().map_err(|_| DAMAGED)? {
+        let entry = archive.get_entry(header.wayfinder()).map_err(|_| DAMAGED)?;
+        let content = match header.compression_method() {
+            CompressionMethod::DEFLATE => {
+                decode::read_bounded(entry.verifying_reader(DeflateDecoder::new(entry.data())), room)
+            }
+            CompressionMethod::STORE => decode::read_bounded(entry.verifying_reader(entry.data()), room),
+            _ => return Err(DAMAGED),
+        };
+        let content = content.map_err(|_| DAMAGED)?.ok_or(Problem::TooLarge)?;
+        room -= content.len();
+        files.insert(String::from_utf8_lossy(header.file_path().as_ref()).into_owned(), content);
+    }
+    Ok(files)
+}
+
+/// Returns every address that the plan has an entry for.
+fn read_changes(saved: &proto::Plan, plan: &mut Plan) -> Result<FxHashSet<String>, Problem> {
+    let mut listed = FxHashSet::default();
+    for resource in &saved.changes {
+        let Some(change) = resource_change(resource)? else { continue };
+        listed.insert(change.address.text.clone());
+        if change.action != Action::NoOp || change.moved_from.is_some() || change.import.is_some() {
+            plan.changes.push(change);
+        } else if change.address.mode == Mode::Managed {
+            plan.other_values.extend((change.before != change.after).then(|| change.before.into()));
+            plan.untouched.push(Object::new(change.address, change.after.into()));
+        } else {
+            listed.remove(&change.address.text);
+        }
+    }
+    for resource in &saved.drift {
+        plan.drift.extend(resource_change(resource)?);
+    }
+    // The protobuf has no order, and `show -json` sorts.
+    for changes in [&mut plan.changes, &mut plan.drift] {
+        changes.sort_by_cached_key(|it| {
+            (
+                it.address.modules.len(),
+                it.address.module(),
+                it.address.mode == Mode::Managed,
+                it.address.resource(),
+                it.address.key.clone(),
+                it.deposed.clone(),
+            )
+        });
+    }
+    Ok(listed)
+}
+
+/// `None` for an ephemeral resource, which changes nothing.
+fn resource_change(resource: &proto::Resource) -> Result<Option<ResourceChange>, Problem> {
+    let address = address(resource).ok_or(Problem::BadSavedPlan("a change has no address"))?;
+    if address.mode == Mode::Ephemeral {
+        return Ok(None);
+    }
+    let saved = resource.change.as_ref().ok_or(Problem::BadSavedPlan("a change has no action"))?;
+    let (action, before, after) = sides(saved)?;
+    let reasons = [
+        Reason::Tainted,
+        Reason::Requested,
+        Reason::CannotUpdate,
+        Reason::NoResourceConfig,
+        Reason::WrongRepetition,
+        Reason::CountIndex,
+        Reason::EachKey,
+        Reason::NoModule,
+        Reason::Triggered,
+        Reason::ConfigUnknown,
+        Reason::DependencyPending,
+        Reason::NoMoveTarget,
+        Reason::CheckNested,
+        Reason::Disabled,
+    ];
+    let source = resource
+        .provider
+        .split('"')
+        .nth(1)
+        .or(resource.provider.rsplit_once("provider.").map(|(_, name)| name));
+    Ok(Some(ResourceChange {
+        moved_from: Address::parse(&resource.previous_address).filter(|old| *old != address),
+        deposed: Some(resource.deposed.clone()).filter(|key| !key.is_empty()),
+        provider: source.map(json::provider_source),
+        reason: usize::try_from(resource.reason)
+            .ok()
+            .and_then(|number| reasons.get(number.checked_sub(1)?).copied()),
+        import: saved
+            .import
+            .as_ref()
+            .map(|import| Import { id: Some(import.name.clone()).filter(|id| !id.is_empty()) }),
+        before,
+        after,
+        // Releases before 0.13 have the field and leave it empty.
+        replace_paths: Some(resource.replace_paths.iter().map(values::path).collect::<Vec<_>>())
+            .filter(|paths| !paths.is_empty() || resource.reason != 0),
+        ..ResourceChange::new(address, action)
+    }))
+}
+
+fn address(resource: &proto::Resource) -> Option<Address> {
+    if !resource.address.is_empty() {
+        return Address::parse(&resource.address);
+    }
+    let key = resource
+        .key
+        .as_deref()
+        .map(|key| Key::Name(key.into()))
+        .or(resource.index.and_then(|index| index.try_into().ok()).map(Key::Index));
+    let parts = [
+        resource.module.as_str(),
+        if resource.is_data { "data" } else { "" },
+        &resource.resource_type,
+        &resource.name,
+    ];
+    let base = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(".");
+    Address::parse(&format!("{base}{}", key.map(|key| key.to_string()).unwrap_or_default()))
+}
+
+fn sides(change: &proto::Change) -> Result<(Action, Value, Value), Problem> {
+    let mut values = change.values.iter().map(values::value).collect::<Result<Vec<_>, _>>()?.into_iter();
+    let (action, mut before, mut after) = match (change.action, values.next(), values.next()) {
+        (0, Some(only), None) => (Action::NoOp, only.clone(), only),
+        (1, Some(new), None) => (Action::Create, Value::Null, new),
+        (5, Some(old), None) => (Action::Delete, old, Value::Null),
+        (8, Some(old), None) => (Action::Forget, old, Value::Null),
+        (2, Some(old), Some(new)) => (Action::Read, old, new),
+        (3, Some(old), Some(new)) => (Action::Update, old, new),
+        (6, Some(old), Some(new)) => (Action::Replace(Order::DestroyFirst), old, new),
+        (7, Some(old), Some(new)) => (Action::Replace(Order::CreateFirst), old, new),
+        // OpenTofu uses 9 only to open an ephemeral resource, which has no values.
+        (9, Some(old), Some(new)) => (Action::Replace(Order::KeepOld), old, new),
+        _ => return Err(Problem::BadSavedPlan("it has an action that whyplan does not know")),
+    };
+    change.before_sensitive.iter().for_each(|path| before.mark_at(&values::path(path)));
+    change.after_sensitive.iter().for_each(|path| after.mark_at(&values::path(path)));
+    Ok((action, before, after))
+}
+
+/// Returns how many managed objects of the state have no entry among the `listed` changes.
+fn read_states(
+    files: &BTreeMap<String, Vec<u8>>,
+    listed: &FxHashSet<String>,
+    plan: &mut Plan,
+) -> Result<usize, Problem> {
+    let read = |name: &str| files.get(name).map(|bytes| state::read(bytes)).transpose();
+    let earlier = read("tfstate-prev")?;
+    let previous: Option<FxHashMap<&str, &Value>> =
+        earlier.as_ref().map(|all| all.iter().map(|it| (it.address.text.as_str(), &it.value)).collect());
+    let changed: FxHashMap<String, usize> = plan
+        .changes
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| it.deposed.is_none())
+        .map(|(index, it)| (it.address.text.clone(), index))
+        .collect();
+    let mut unplanned = 0;
+    for stored in read("tfstate")?.unwrap_or_default() {
+        let text = stored.address.text.as_str();
+        if let Some(change) =
+            changed.get(text).filter(|_| !stored.is_deposed).map(|index| &mut plan.changes[*index])
+        {
+            change.depended_on = stored.dependencies;
+            change.reason = change
+                .reason
+                .or((stored.is_tainted && change.action.is_replace()).then_some(Reason::Tainted));
+        }
+        if stored.is_deposed || listed.contains(text) {
+            plan.other_values.push(stored.value.into());
+        } else {
+            unplanned += usize::from(stored.address.mode == Mode::Managed);
+            let previous =
+                previous.as_ref().map(|all| all.get(text).map_or(Value::Null, |value| (*value).clone()));
+            plan.untouched.push(Object { previous, ..Object::new(stored.address, stored.value.into()) });
+        }
+    }
+    plan.other_values.extend(earlier.into_iter().flatten().map(|stored| stored.value.into()));
+    Ok(unplanned)
+}
+
+fn read_rest(saved: &proto::Plan, plan: &mut Plan) -> Result<(), Problem> {
+    let mut kept = Vec::new();
+    for (name, packed) in &saved.variables {
+        let declared = plan.config.as_ref().and_then(|root| root.variables.get(name.as_str()));
+        json::keep(name, &values::value(packed)?, declared.is_none_or(|it| it.sensitive), &mut kept);
+    }
+    // Only so that a credential's copies are masked: no view shows these values.
+    kept.extend(saved.backend.as_ref().and_then(|backend| values::value(backend.config.as_ref()?).ok()));
+    for output in &saved.outputs {
+        let Some(change) = &output.change else { continue };
+        let (action, mut before, mut after) = sides(change)?;
+        if output.sensitive {
+            before.mark();
+            after.mark();
+        }
+        if action == Action::NoOp {
+            kept.push(after);
+        } else {
+            plan.outputs.push(OutputChange { name: output.name.clone(), action, before, after });
+        }
+    }
+    plan.outputs.sort_by(|a, b| a.name.cmp(&b.name));
+    plan.other_values.push(Value::List(kept).into());
+
+    fn decoded<M: Message + Default>(messages: &[Vec<u8>]) -> impl Iterator<Item = M> {
+        messages.iter().filter_map(|bytes| M::decode(bytes.as_slice()).ok())
+    }
+    let failed = decoded::<proto::Check>(&saved.checks)
+        .flat_map(|check| check.objects)
+        .filter(|object| matches!(object.status, 2 | 3));
+    plan.failed_checks
+        .extend(failed.map(|object| FailedCheck { address: object.address, messages: object.messages }));
+    plan.invocations.extend(
+        decoded::<proto::Invocation>(&saved.invocations).map(|it| Invocation {
+            address: it.address,
+            triggered_by: it.trigger.map(|trigger| trigger.name),
+        }),
+    );
+    let deferred: Vec<_> = decoded::<proto::Deferred>(&saved.deferred)
+        .filter_map(|it| Some((it.resource?.address, "deferred".to_owned())))
+        .collect();
+    if !deferred.is_empty() {
+        plan.add_gap(Gap::Deferred(deferred));
+    }
+    Ok(())
+}
