@@ -4,8 +4,13 @@
 mod bad_input;
 mod corpus;
 mod fixes;
+mod forms;
 mod founding;
+mod mangled;
+mod pasted;
 mod plan_json;
+mod reasoning;
+mod renaming;
 mod schema;
 mod secrets;
 mod support;

@@ -6,14 +6,26 @@ use whyplan_report::Report;
 
 use crate::support::{all_reports, root};
 
-#[test]
-fn the_published_schema_is_current() {
-    let path = root().join("docs/report.schema.json");
-    let schema = serde_json::to_string_pretty(&schemars::schema_for!(Report)).unwrap() + "\n";
+fn assert_generated(path: &str, content: &str) {
+    let path = root().join(path);
     if std::env::var_os("UPDATE_DOCS").is_some() {
-        fs::write(&path, &schema).unwrap();
+        fs::write(&path, content).unwrap();
     }
-    assert!(fs::read_to_string(path).unwrap() == schema, "run the tests with UPDATE_DOCS=1");
+    assert!(
+        fs::read_to_string(&path).unwrap() == content,
+        "{} is stale: run the tests with UPDATE_DOCS=1",
+        path.display()
+    );
+}
+
+#[test]
+fn the_generated_docs_are_current() {
+    assert_generated(
+        "docs/report.schema.json",
+        &(serde_json::to_string_pretty(&schemars::schema_for!(Report)).unwrap() + "\n"),
+    );
+    let kinds = fs::read_to_string(root().join("crates/cli/kinds.md")).unwrap();
+    assert_generated("docs/kinds.md", &format!("<!-- Generated from crates/cli/kinds.md. -->\n{kinds}"));
 }
 
 #[test]

@@ -1,20 +1,12 @@
 //! No secret reaches the report, wherever the plan keeps it and however a copy is written.
 
-use std::io::Write;
-
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
 
-use crate::support::{assert_says, delete, entry, plan, report, update};
+use crate::support::{assert_says, delete, entry, gzip_base64, plan, report, update};
 
 const SECRET: &str = "Tundra7Walrus41";
-
-fn gzip_base64(text: &str) -> String {
-    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
-    encoder.write_all(text.as_bytes()).unwrap();
-    STANDARD.encode(encoder.finish().unwrap())
-}
 
 /// Also looks inside any base64 that the report shows.
 #[track_caller]

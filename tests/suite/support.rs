@@ -1,6 +1,11 @@
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use proptest::strategy::Strategy;
+use proptest::test_runner::{Config, RngAlgorithm, TestCaseResult, TestRng, TestRunner};
 use serde_json::{Value, json};
 use whyplan_analysis::{Input, analyse};
 
@@ -56,6 +61,23 @@ pub fn assert_says(said: &Value, phrases: &[&str]) {
         let quoted = json!(phrase).to_string();
         assert!(said.contains(&quoted[1..quoted.len() - 1]), "{phrase:?} is not in {said}");
     }
+}
+
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+pub fn gzip_base64(text: &str) -> String {
+    STANDARD.encode(gzip(text.as_bytes()))
+}
+
+/// Checks a property on the same `cases` inputs in every run.
+pub fn seeded<S: Strategy>(cases: u32, inputs: S, property: impl Fn(S::Value) -> TestCaseResult) {
+    let config = Config { cases, failure_persistence: None, max_shrink_iters: 0, ..Config::default() };
+    let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
+    runner.run(&inputs, property).unwrap_or_else(|failure| panic!("{failure}"));
 }
 
 pub struct Case {

@@ -8,7 +8,7 @@ use whyplan_report::prose::code;
 
 use crate::diff::{self, Delta};
 use crate::graph::Graph;
-use crate::knowledge::{Common, Counter, Defect, Knowledge, Release, Traits};
+use crate::knowledge::{Common, Condition, Counter, Defect, Knowledge, Release, Traits};
 use crate::secrets::Secrets;
 
 pub struct Unit<'a> {
@@ -181,7 +181,16 @@ impl Subject<'_> {
     /// The destroy obeys the old state, so a setting that this plan adds comes too late.
     pub fn is_lost(&self) -> bool {
         self.change.action.destroys()
-            && self.traits.kept_if.as_ref().is_none_or(|it| it.holds(&self.change.before) != Some(true))
+            && self.holding(&self.traits.kept_if, &Knowledge::built_in().common().kept_if).is_none()
+    }
+
+    /// The setting in the old state that makes the destroy fail.
+    pub fn protection(&self) -> Option<&Condition> {
+        self.holding(&self.traits.protected_if, &Knowledge::built_in().common().protected_if)
+    }
+
+    fn holding<'c>(&self, own: &'c Option<Condition>, common: &'c Condition) -> Option<&'c Condition> {
+        own.iter().chain([common]).find(|condition| condition.holds(&self.change.before) == Some(true))
     }
 
     /// Whether there is a time, or for ever, with neither the old object nor a new one.

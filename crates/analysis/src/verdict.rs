@@ -30,7 +30,7 @@ pub fn conclude(report: &mut Report, plans: &[Plan]) {
             "{}, and what there is shows no resource change. That does not mean that there is none.",
             shortfall(gap)
         ),
-        Some(gap) => format!("{}. What there is {finding}", shortfall(gap)),
+        Some(gap) => format!("{}. As far as it goes, it {finding}", shortfall(gap)),
     };
     let failed = report.notices.iter().filter(|notice| notice.kind == NoticeKind::FailedCheck).count();
     if failed > 0 {

@@ -64,8 +64,14 @@ fn counter(unit: &Unit<'_>, subject: &Subject<'_>, causes: &Causes) -> Option<Ve
     let counter =
         subject.counter().filter(|_| matches!(subject.change.action, Action::Update | Action::Replace(_)))?;
     let (name, noun) = (code(&counter.attribute), &subject.traits.noun);
-    let old: Option<u64> =
-        unit.bare(subject.change.before.attribute(&counter.attribute)).and_then(|text| text.parse().ok());
+    // Helm keeps its revision inside a larger computed block.
+    let whole = subject.change.before.attribute(&counter.attribute);
+    let old = if whole.text().is_some() {
+        whole
+    } else {
+        whole.items().first().unwrap_or(whole).attribute("revision")
+    };
+    let old: Option<u64> = unit.bare(old).and_then(|text| text.parse().ok());
     let next = old.and_then(|old| old.checked_add(1));
     let version = next.map_or_else(|| "a new version".into(), |next| format!("version {next}"));
     let is_new_object = subject.change.action.is_replace() && !subject.traits.published;

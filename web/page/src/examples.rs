@@ -1,4 +1,4 @@
-//! Real plans that open with one click. `index.html` copies them from the test corpus into the site.
+//! Plans that open with one click. `index.html` copies them from the test corpus into the site.
 
 use gloo::net::http::Request;
 use js_sys::Array;
@@ -14,6 +14,8 @@ pub struct Example {
 }
 
 const JSON: &[&str] = &["plan.json", "terraform.lock.hcl"];
+
+const TEXT: &[&str] = &["plan.txt", "version.txt"];
 
 pub const EXAMPLES: &[Example] = &[
     Example {
@@ -35,16 +37,16 @@ pub const EXAMPLES: &[Example] = &[
         files: JSON,
     },
     Example {
-        title: "A version counter that is not planned",
-        symptom: "`latest_version` rises, and only a second plan shows it.",
-        folder: "launch-template-asg-first-plan-3.68",
-        files: JSON,
+        title: "A version that seems to reset",
+        symptom: "`latest_version: \"3\" => \"0\"`, in Terraform 0.11 text.",
+        folder: "launch-template-asg-0.11",
+        files: TEXT,
     },
     Example {
-        title: "Only a hash of `user_data` differs",
-        symptom: "A launch configuration is replaced while in use.",
-        folder: "launch-config-user-data-modern",
-        files: JSON,
+        title: "A replacement with no edit",
+        symptom: "The hash of `user_data` differs on every plan.",
+        folder: "launch-config-user-data-1.14.1-synthetic",
+        files: TEXT,
     },
     Example {
         title: "A harmless edit destroys a volume",

@@ -42,7 +42,7 @@ pub fn Landing(props: &Props) -> Html {
             <section>
                 <h2>{ "Get a plan" }</h2>
                 <CodeBlock code={COMMANDS} what="the commands" />
-                <p class="faint">{ prose("With OpenTofu, write `tofu`. Add `.terraform.lock.hcl` to check your provider releases for known defects.") }</p>
+                <p class="faint">{ prose("Plain `terraform plan` output, a CI log and the saved plan itself work too. With OpenTofu, write `tofu`. Add `.terraform.lock.hcl` to check your provider releases for known defects.") }</p>
             </section>
             <section>
                 <h2>{ "Or open an example" }</h2>

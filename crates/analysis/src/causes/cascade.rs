@@ -218,7 +218,12 @@ fn follow(it: &Attribute<'_, '_>, owner: &Subject<'_>, attribute: &str, confiden
     let mut finding =
         Finding::new(CauseKind::Cascade, confidence, explanation).following(Follows::Change(owner.index));
     if let Some(counter) = counter.or(owner.counter().filter(|_| owner.traits.published)) {
-        let note = counter.follower_note.as_ref().map(|note| format!(" {note}")).unwrap_or_default();
+        let note = counter
+            .follower_note
+            .as_ref()
+            .filter(|_| it.delta.path.leaf().contains("version"))
+            .map(|note| format!(" {note}"))
+            .unwrap_or_default();
         let explanation =
             format!("{name} moves to the new version of {theirs}, and will with each later one.{note}");
         finding.version = Some(it.version_note(VersionKind::Counter, false, explanation));

@@ -49,22 +49,24 @@ pub fn revise(it: &Attribute<'_, '_>, general: Finding) -> Finding {
                     defect.explanation
                 );
             } else {
-                finding.explanation = format!(
-                    "{}. {} A known defect like this affects {releases}; {}.",
-                    it.what(),
-                    defect.explanation,
-                    release.describe()
+                finding.explanation += &format!(
+                    " It may be a known defect of {releases}; {}. {}",
+                    release.describe(),
+                    defect.explanation
                 );
             }
             with_remedies(it, defect, finding, Confidence::Possible)
         }
-        Some(false) => general
-            .because(format!("A defect with the same diff affects {releases}, but {}.", release.describe())),
+        Some(false) => general.because(format!(
+            "A defect with the same diff affects {releases}, but not your release: {}.",
+            release.describe()
+        )),
     }
 }
 
 pub(super) fn fits(it: &Attribute<'_, '_>, defect: &Defect) -> bool {
     !defect.hides_counter
+        && it.delta.kind != crate::diff::DeltaKind::Mark
         && defect.attributes.matches(&it.delta.dotted)
         && defect
             .condition
@@ -81,7 +83,10 @@ fn with_remedies(
     confidence: Confidence,
 ) -> Finding {
     let (name, release) = (it.name(), &it.subject.release);
-    let general_fixes = std::mem::take(&mut finding.fixes);
+    let mut general_fixes = std::mem::take(&mut finding.fixes);
+    // On a release that is not known to have the defect, its remedies come second.
+    let first_fixes =
+        if confidence == Confidence::Possible { std::mem::take(&mut general_fixes) } else { Vec::new() };
     finding.fixes.extend(defect.fixed.as_ref().map(|fixed| fixes::upgrade(release, fixed, &defect.source)));
     if defect.ignorable {
         let until = if defect.fixed.is_some() { " Remove it after the upgrade." } else { "" };
@@ -89,12 +94,15 @@ fn with_remedies(
     } else {
         finding.fixes.extend(general_fixes);
     }
-    if let Some(fix) = finding.fixes.first_mut() {
-        fix.source = Some(defect.source.clone());
-        fix.cost.extend(defect.advice.iter().map(|advice| format!(" {advice}")));
-    }
+    finding.fixes.first_mut().into_iter().for_each(|fix| fix.source = Some(defect.source.clone()));
+    let advised = finding.fixes.first_mut().map_or(&mut finding.explanation, |fix| &mut fix.cost);
+    advised.extend(defect.advice.iter().map(|advice| format!(" {advice}")));
+    finding.fixes.splice(..0, first_fixes);
     // Where it may as well be an edit, a warning that it recurs would be a false alarm half the time.
-    if defect.recurs && (confidence > Confidence::Possible || defect.how_to_tell.is_none()) {
+    if defect.recurs
+        && (confidence > Confidence::Possible
+            || (defect.how_to_tell.is_none() && finding.kind != CauseKind::Edit))
+    {
         finding.recurs = Some((
             confidence,
             format!("The apply does not settle {name}, so the next plan shows this change again."),

@@ -115,15 +115,21 @@ impl Deferral {
         if let Some((_, owner)) = referred().find(|(_, owner)| is_pending(owner)) {
             return waiting(owner, format!("it refers to {}, which has a change pending", owner.name()));
         }
-        match read.change.reason {
-            Some(Reason::DependencyPending) => plain(
-                "it depends on something that has a change pending, by a reference or by `depends_on` on it or its module",
-            ),
+        let reason = match read.change.reason {
+            Some(Reason::DependencyPending) => {
+                "it depends on something that has a change pending, by a reference or by `depends_on` on it or its module"
+            }
             // Before 1.2 every read gives this reason, so it may be `depends_on` all the same.
-            _ => plain(
-                "an argument is not known yet, or it has `depends_on` on something with a change pending",
-            ),
-        }
+            _ => "an argument is not known yet, or it has `depends_on` on something with a change pending",
+        };
+        let module = read.address().modules.first().filter(|_| unit.plan.config.is_none());
+        let fix = module.map(|step| {
+            without_depends_on(
+                &format!("{}, if it has one", code(format!("module.{}", step.name))),
+                &format!("module {}", whyplan_plan::hcl_string(&step.name)),
+            )
+        });
+        Self { fix, ..plain(reason) }
     }
 
     fn by_depends_on(unit: &Unit<'_>, read: &Subject<'_>) -> Option<Self> {
@@ -147,16 +153,26 @@ impl Deferral {
         holders.into_iter().find_map(|(holder, header, targets, scope)| {
             let pending = targets.iter().find_map(|target| pending_in(unit, target, scope))?;
             let named = list(targets.iter().map(code), 3);
-            let code_text = fixes::block(&header, "# ...\ndepends_on = []");
-            let cost = "Terraform no longer waits. Where the order matters, pass an attribute of the dependency as an argument instead.";
             Some(Self {
-                reason: format!("{holder} has `depends_on` for {named}, and {} has a change pending", pending.name()),
+                reason: format!(
+                    "{holder} has `depends_on` for {named}, and {} has a change pending",
+                    pending.name()
+                ),
                 waits_for: None,
-                fix: Some(fixes::hcl(format!("Remove `depends_on` from {}", if holder == "it" { read.name() } else { holder }), code_text, cost)),
+                fix: Some(without_depends_on(&if holder == "it" { read.name() } else { holder }, &header)),
                 apply_first: apply_first(pending),
             })
         })
     }
+}
+
+fn without_depends_on(holder: &str, header: &str) -> Fix {
+    let cost = "Terraform no longer waits. Where the order matters, pass an attribute of the dependency as an argument instead.";
+    fixes::hcl(
+        format!("Remove `depends_on` from {holder}"),
+        fixes::block(header, "# ...\ndepends_on = []"),
+        cost,
+    )
 }
 
 fn is_pending(subject: &Subject<'_>) -> bool {

@@ -6,7 +6,7 @@ use whyplan_report::model::Fix;
 use whyplan_report::prose::code;
 
 use super::{Attribute, Finding, Follows, cascade};
-use crate::graph::{Configured, Source};
+use crate::graph::Source;
 use crate::knowledge::Version;
 use crate::{fixes, shapes};
 
@@ -85,7 +85,7 @@ pub fn by_sign(it: &Attribute<'_, '_>) -> Option<Finding> {
         }
         return Some(finding);
     }
-    let who = traits.moved_by.get(&delta.dotted).filter(|_| goes_back(it))?;
+    let who = traits.moved_by.get(&delta.dotted).filter(|_| goes_back(it) || only_loses_entries(it))?;
     // Where all drift is listed and this is not, a value that may go down was simply lowered.
     let is_one_way = traits.one_way.matches(&delta.dotted);
     if it.unit.plan.lists_all_drift && !is_one_way {
@@ -103,6 +103,14 @@ pub fn by_sign(it: &Attribute<'_, '_>) -> Option<Finding> {
         reverting(it, if is_one_way { Confidence::Likely } else { Confidence::Possible }, explanation)
             .because(evidence),
     )
+}
+
+/// Whether a document loses entries and is otherwise the same.
+fn only_loses_entries(it: &Attribute<'_, '_>) -> bool {
+    let documents = crate::content::document(&it.delta.before).zip(crate::content::document(&it.delta.after));
+    documents.is_some_and(|(old, new)| {
+        crate::diff::pairs(&old.value, &new.value).iter().all(|part| part.after.is_null())
+    })
 }
 
 fn goes_back(it: &Attribute<'_, '_>) -> bool {
@@ -126,9 +134,8 @@ fn reverting(it: &Attribute<'_, '_>, confidence: Confidence, explanation: String
         format!("Write the live value of {name} into the configuration"),
         "The diff comes back if the value moves again.",
     );
-    let ignore = it.ignore_fix(&format!(
-        "Terraform no longer manages {name} after the object is created, so edits to it do nothing."
-    ));
+    let ignore = it
+        .ignore_fix("Terraform no longer manages it after the object is created, so edits to it do nothing.");
     let mut finding = Finding::new(CauseKind::Drift, confidence, explanation);
     // What keeps moving is better left alone than chased, unless it can never go back.
     let keeps_moving = it.subject.traits.moved_by.get(&it.delta.dotted).is_some()
@@ -167,9 +174,6 @@ fn ignore_tags(it: &Attribute<'_, '_>) -> Option<Fix> {
 
 /// The value comes from a resource that the plan leaves alone, but which changed outside Terraform.
 pub(super) fn of_source(it: &Attribute<'_, '_>, source: &Source) -> Option<Finding> {
-    if matches!(it.configured, Configured::NotSet) {
-        return None;
-    }
     let drift = it.unit.graph.drift_at(&source.address).into_iter().find(|drift| {
         let (saved, found) = (drift.before.at(&source.attribute), drift.after.at(&source.attribute));
         !saved.same_as(found)

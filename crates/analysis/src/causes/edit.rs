@@ -47,12 +47,15 @@ pub fn explain(it: &Attribute<'_, '_>) -> Option<Finding> {
         ),
         Configured::NotShown => (
             Confidence::Possible,
-            format!("{what}. Nothing in the plan points to another cause than an edit."),
+            format!("{what}. The plan shows no sign of another cause than an edit."),
             format!("The input does not show how {name} is configured."),
         ),
     };
     let mut finding =
         Finding::new(CauseKind::Edit, confidence, explanation).because(evidence).because(it.location());
+    if matches!(it.configured, Configured::NotShown) && it.unit.common.images.matches(&it.delta.dotted) {
+        finding.explanation += " If it comes from a lookup of the newest image, though, it moved by itself; plan JSON would show which.";
+    }
     if it.subject.traits.hashed.matches(&it.delta.dotted)
         && it.delta.texts().is_some_and(|(old, new)| crate::shapes::is_hex(old) && crate::shapes::is_hex(new))
     {

@@ -12,6 +12,7 @@ mod late_counter;
 mod provider_default;
 mod readdress;
 mod roots;
+mod two_owners;
 mod whole_object;
 
 use whyplan_plan::Action;
@@ -29,6 +30,7 @@ const MAX_EXPLAINED: usize = 100;
 /// The first rule that has an answer gives the cause.
 const FOR_KNOWN_VALUES: &[Rule] = &[
     equivalent::explain,
+    two_owners::explain,
     drift::recorded,
     cascade::known_value,
     late_counter::explain,

@@ -57,6 +57,12 @@ fn revise_renames(unit: &Unit<'_>, causes: &mut [Causes]) {
     }
     let mut by_feature: FxHashMap<Feature<'_>, Vec<&Subject<'_>>> = FxHashMap::default();
     let mut by_name: FxHashMap<(&str, &str, Option<&Key>), Vec<&Subject<'_>>> = FxHashMap::default();
+    let by_id: FxHashMap<(&str, &str), &Subject<'_>> = deletes
+        .iter()
+        .filter_map(|&it| {
+            Some(((it.address().resource_type.as_str(), it.change.before.attribute("id").text()?), it))
+        })
+        .collect();
     for &delete in deletes.iter().rev() {
         features(delete, &delete.change.before)
             .into_iter()
@@ -80,6 +86,8 @@ fn revise_renames(unit: &Unit<'_>, causes: &mut [Causes]) {
         let namesakes =
             by_name.get_mut(&(address.resource_type.as_str(), address.name.as_str(), address.key.as_ref()));
         let mut candidates: Vec<&Subject<'_>> = Vec::new();
+        let ids = wanted.iter().filter_map(|(resource_type, _, text)| by_id.get(&(*resource_type, *text)));
+        candidates.extend(ids.filter(|it| !is_taken[it.index]));
         for list in [namesakes, alike].into_iter().flatten() {
             while list.pop_if(|last| is_taken[last.index]).is_some() {}
             candidates.extend(list.iter().rev().take(MAX_CANDIDATES).filter(|it| !is_taken[it.index]));
@@ -142,7 +150,11 @@ impl<'a> Rename<'a> {
         let is_namesake = delete.address().name == create.address().name;
         let is_match = match name {
             Some(_) => differences * 3 <= compared.count(),
-            None => differences == 0 && (is_namesake || !wanted.is_empty()),
+            None => {
+                let old_id = old.attribute("id").text();
+                let is_named_by_id = wanted.iter().any(|(_, _, text)| Some(*text) == old_id);
+                differences == 0 && (is_namesake || is_named_by_id || compared.count() > 0)
+            }
         };
         // Two keys of one block with nothing to tell them apart are more often two objects than one.
         let is_other_key = name.is_none() && delete.change.reason == Some(Reason::EachKey) && is_namesake;
@@ -214,12 +226,7 @@ fn revise_shift(unit: &Unit<'_>, instances: &[&Subject<'_>], causes: &mut [Cause
     let telling = paths.iter().find(is_name).unwrap_or(&paths[0]);
     let mut by_old_value: FxHashMap<&str, &Subject<'_>> = FxHashMap::default();
     for instance in instances {
-        if instance
-            .change
-            .before
-            .at(telling)
-            .text()
-            .is_some_and(|old| by_old_value.insert(old, instance).is_some())
+        if old_value(instance, telling).text().is_some_and(|old| by_old_value.insert(old, instance).is_some())
         {
             return;
         }
@@ -232,7 +239,10 @@ fn revise_shift(unit: &Unit<'_>, instances: &[&Subject<'_>], causes: &mut [Cause
                 .filter(|giver| giver.index != taker.index)?;
             let taken = paths
                 .iter()
-                .filter(|path| taker.change.after.at(path).same_as(giver.change.before.at(path)))
+                .filter(|path| {
+                    taker.change.after.at(path).same_as(giver.change.before.at(path))
+                        || giver.change.before.at(path).is_hidden()
+                })
                 .count();
             (taken * 2 >= paths.len()).then_some((taker, giver))
         })
@@ -284,6 +294,12 @@ fn revise_shift(unit: &Unit<'_>, instances: &[&Subject<'_>], causes: &mut [Cause
     }
 }
 
+/// Where the input hides a deleted object's attributes, its id often is its name.
+fn old_value<'a>(subject: &'a Subject<'_>, path: &Path) -> &'a Value {
+    let old = &subject.change.before;
+    if old.at(path).is_hidden() { old.attribute("id") } else { old.at(path) }
+}
+
 /// Keys each instance by the part of `telling` that differs between instances.
 fn for_each_fix(
     unit: &Unit<'_>,
@@ -300,7 +316,7 @@ fn for_each_fix(
     let mut old: Vec<(&Address, &Value)> =
         untouched.map(|it| (&it.address, it.value.get().at(telling))).collect();
     let mut new: Vec<&Value> = old.iter().map(|(_, value)| *value).collect();
-    old.extend(instances.iter().map(|it| (it.address(), it.change.before.at(telling))));
+    old.extend(instances.iter().map(|it| (it.address(), old_value(it, telling))));
     new.extend(instances.iter().map(|it| it.change.after.at(telling)));
     let shown = |value: &Value| unit.bare(value);
     let old: Vec<(&Address, String)> =

@@ -37,28 +37,44 @@ pub fn sameness(delta: &Delta, traits: &Traits, common: &Common) -> Option<Samen
         return likely("being null or empty");
     }
     if let Some((old, new)) = content::document(before).zip(content::document(after)) {
-        return same_documents(&old.value, &new.value, dotted, traits);
+        let (old, new) = (&*old.value, &*new.value);
+        // A document is read by a program, to which `1` is not `"1"`.
+        let is_respelled = |part: &Delta| {
+            part.before.as_str().and(part.after.as_str()).and_then(|_| same_scalars(part, common))
+        };
+        return same_documents(old, new, dotted, traits).or_else(|| {
+            let parts: Option<Vec<Sameness>> = super::pairs(old, new).iter().map(is_respelled).collect();
+            parts?.first().copied()
+        });
     }
+    same_scalars(delta, common)
+}
+
+fn same_scalars(delta: &Delta, common: &Common) -> Option<Sameness> {
     let (old, new) = delta.texts()?;
-    let is_dns_name = common.dns_names.matches(dotted) && old.contains('.') && !old.contains([' ', '/', '"']);
+    let dotted = delta.dotted.as_str();
+    let is_host_name = old.trim_end_matches('.').contains('.')
+        && old.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.*".contains(&byte));
     let is_caseless = shapes::is_azure_id(old) || shapes::is_uuid(old) || common.caseless.matches(dotted);
+    // Space at the ends of a name or a secret counts; around prose, a script or a key it does not.
+    let is_prose =
+        (old.trim().contains([' ', '\n']) || new.trim().contains('\n')) && !delta.before.is_sensitive();
     if old == new {
         likely("being written as a string or not")
-    } else if old.trim_end() == new.trim_end()
-        && (old.contains('\n') || new.contains('\n'))
-        && !before.is_sensitive()
+    } else if is_prose
+        && (old.trim_end() == new.trim_end() || (old.trim() == new.trim() && !old.contains('\n')))
     {
-        likely("white space at its end")
+        likely("white space at its ends")
     } else if is_caseless && old.eq_ignore_ascii_case(new) {
         likely("letter case")
     } else if common.caseless.matches(dotted)
         && old.replace(' ', "").eq_ignore_ascii_case(&new.replace(' ', ""))
     {
         likely("letter case and spaces")
-    } else if is_dns_name && old.trim_end_matches('.') == new.trim_end_matches('.') {
+    } else if is_host_name && old.trim_end_matches('.') == new.trim_end_matches('.') {
         likely("a trailing dot")
-    } else if is_dns_name
-        && delta.path.leaf() != "name"
+    } else if is_host_name
+        && common.dns_names.matches(dotted)
         && old.trim_end_matches('.').eq_ignore_ascii_case(new.trim_end_matches('.'))
     {
         likely("letter case")
@@ -220,7 +236,10 @@ mod tests {
         ));
         assert!(strings("x_y", "location", "West Europe", "westeurope"));
         assert!(strings("x_y", "domain_name", "a.example.com.", "a.example.com"));
+        assert!(strings("x_y", "value", "a.example.com", "a.example.com."));
         assert!(!strings("x_y", "name", "Web", "web"));
+        assert!(!strings("x_y", "name", "web ", "web"));
+        assert!(!strings("x_y", "key", "A.txt", "a.txt"));
         assert!(!strings("x_y", "description", "Done.", "Done"));
         assert!(!strings("x_y", "role", "arn:aws:iam::1:role/A", "arn:aws:iam::1:role/a"));
     }

@@ -19,6 +19,9 @@ use crate::unit::Subject;
 /// The most instances of one block that are looked at for one reference.
 const MAX_INSTANCES: usize = 32;
 
+/// The most resources of one type that are searched for one attribute.
+const MAX_OF_TYPE: usize = 2000;
+
 pub struct Graph<'a> {
     plan: &'a Plan,
     subjects: &'a [Subject<'a>],
@@ -29,6 +32,7 @@ pub struct Graph<'a> {
     reads: BTreeMap<String, Vec<usize>>,
     untouched: OnceCell<Index>,
     drift: OnceCell<Index>,
+    by_type: OnceCell<FxHashMap<&'a str, Vec<&'a Object>>>,
     lookups: OnceCell<FxHashMap<&'a str, Vec<&'a Object>>>,
     echoes: OnceCell<Echoes<'a>>,
     usages: OnceCell<FxHashMap<String, Vec<Usage>>>,
@@ -79,6 +83,7 @@ impl<'a> Graph<'a> {
             reads,
             untouched: OnceCell::new(),
             drift: OnceCell::new(),
+            by_type: OnceCell::new(),
             lookups: OnceCell::new(),
             echoes: OnceCell::new(),
             usages: OnceCell::new(),
@@ -108,6 +113,17 @@ impl<'a> Graph<'a> {
             .into_iter()
             .map(|position| &objects[position])
             .collect()
+    }
+
+    pub fn untouched_of_type(&self, resource_type: &str) -> &[&'a Object] {
+        let index = self.by_type.get_or_init(|| {
+            let mut index: FxHashMap<&'a str, Vec<&'a Object>> = FxHashMap::default();
+            for object in self.plan.untouched.iter().filter(|object| object.address.mode == Mode::Managed) {
+                index.entry(&object.address.resource_type).or_default().push(object);
+            }
+            index
+        });
+        index.get(resource_type).map_or(&[], |objects| &objects[..objects.len().min(MAX_OF_TYPE)])
     }
 
     pub fn drift_at(&self, wanted: &Address) -> Vec<&'a ResourceChange> {

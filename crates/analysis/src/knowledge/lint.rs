@@ -36,7 +36,8 @@ fn every_type_has_a_source_and_traits_that_fit_together() {
             phrases.all(|phrase| is_phrase(phrase)),
             "{name}: noun, holds, identity and grants are phrases"
         );
-        let reasons = [&traits.moved_by, &traits.filled_in_by, &traits.floats];
+        let reasons =
+            [&traits.moved_by, &traits.filled_in_by, &traits.floats, &traits.refuses, &traits.never_applies];
         assert!(
             reasons.iter().flat_map(|it| it.0.values()).all(|phrase| is_phrase(phrase)),
             "{name}: reasons are phrases"

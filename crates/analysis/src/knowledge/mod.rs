@@ -56,6 +56,8 @@ pub struct Common {
     pub versions: Patterns,
     pub images: Patterns,
     pub added_defaults: Patterns,
+    pub protected_if: Condition,
+    pub kept_if: Condition,
     pub written_by: Reasons,
     guess: guess::Words,
 }
@@ -103,7 +105,7 @@ impl Knowledge {
     }
 
     pub fn lookup(&self, data_type: &str) -> Option<&Lookup> {
-        self.lookup.get(data_type)
+        self.lookup.get(data_type).or_else(|| self.lookup.get(data_type.strip_suffix("_v1")?))
     }
 
     pub fn defects<'a>(&'a self, resource_type: &str) -> Vec<&'a Defect> {

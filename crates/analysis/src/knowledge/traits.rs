@@ -1,5 +1,7 @@
 //! What a resource type holds, what protects it and what disturbs it. `docs/knowledge.md` has the keys.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 use whyplan_report::kinds::Severity;
 
@@ -22,6 +24,7 @@ pub struct Traits {
     pub identity: Option<String>,
     pub identity_if: Option<Condition>,
     pub grants: Option<String>,
+    pub grants_if: Option<Condition>,
     pub attachment: bool,
     pub published: bool,
     pub at_most: Option<Severity>,
@@ -35,9 +38,13 @@ pub struct Traits {
     pub used_by: Vec<String>,
     pub unique: Vec<String>,
     pub name_prefix: Option<String>,
+    pub name_reserved_if: Option<Condition>,
 
     // What an attribute does.
     pub restarts: Patterns,
+    pub refuses: Reasons,
+    pub never_applies: Reasons,
+    pub also_managed_by: BTreeMap<String, Vec<String>>,
     pub one_way: Patterns,
     pub sizes: Patterns,
     pub grant_lists: Patterns,

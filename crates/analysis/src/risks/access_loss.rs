@@ -28,6 +28,15 @@ pub fn check(review: &Review<'_, '_>, findings: &mut Findings) {
     else {
         return;
     };
+    // A rule that denies takes no access with it.
+    if subject
+        .traits
+        .grants_if
+        .as_ref()
+        .is_some_and(|condition| condition.holds(&subject.change.before) == Some(false))
+    {
+        return;
+    }
     if undoes_itself(review) {
         let explanation = format!(
             "If the unknown value turns out the same, the new {noun} is the old one, and destroying the old one last removes {grants}."

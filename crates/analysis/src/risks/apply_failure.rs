@@ -18,6 +18,8 @@ pub fn check(review: &Review<'_, '_>, findings: &mut Findings) {
         still_in_use(review, findings);
     }
     name_collision(review, findings);
+    reserved_name(review, findings);
+    refused_update(review, findings);
     downgrade(review, findings);
     rejected_create(review, findings);
 }
@@ -54,9 +56,7 @@ fn stated_error(review: &Review<'_, '_>, findings: &mut Findings) {
 
 fn protection(review: &Review<'_, '_>, findings: &mut Findings) {
     let change = review.subject.change;
-    let Some(protection) =
-        review.subject.traits.protected_if.as_ref().filter(|it| it.holds(&change.before) == Some(true))
-    else {
+    let Some(protection) = review.subject.protection() else {
         return;
     };
     let too_late = if review.is_replace() && protection.holds(&change.after) == Some(false) {
@@ -64,12 +64,13 @@ fn protection(review: &Review<'_, '_>, findings: &mut Findings) {
     } else {
         ""
     };
+    let state = change.before.attribute(protection.attribute()).as_str().map_or_else(|| "on".into(), code);
     let confidence = if review.subject.traits.guessed { Confidence::Possible } else { Confidence::Likely };
     fail(
         findings,
         confidence,
         format!(
-            "{} is on in the state, so the destroy of this {} is refused.{too_late}",
+            "{} is {state} in the state, so the destroy of this {} is refused.{too_late}",
             code(protection.attribute()),
             review.noun()
         ),
@@ -182,6 +183,46 @@ fn name_collision(review: &Review<'_, '_>, findings: &mut Findings) {
             code(name)
         );
         fail(findings, Confidence::Possible, explanation);
+    }
+}
+
+fn reserved_name(review: &Review<'_, '_>, findings: &mut Findings) {
+    let (subject, traits) = (review.subject, &review.subject.traits);
+    let Some(is_reserved) =
+        traits.name_reserved_if.as_ref().map(|condition| condition.holds(&subject.change.before))
+    else {
+        return;
+    };
+    if subject.change.action == Action::Replace(Order::DestroyFirst)
+        && is_reserved != Some(false)
+        && traits.unique.iter().all(|name| keeps(subject, name))
+    {
+        let explanation = format!(
+            "The name of a destroyed {} stays taken, so the new one cannot be created under it.",
+            review.noun()
+        );
+        fail(
+            findings,
+            if is_reserved.is_some() { Confidence::Likely } else { Confidence::Possible },
+            explanation,
+        );
+    }
+}
+
+fn refused_update(review: &Review<'_, '_>, findings: &mut Findings) {
+    let subject = review.subject;
+    for delta in review
+        .causes
+        .substantial(subject)
+        .filter(|it| subject.change.action == Action::Update && !it.before.is_zero())
+    {
+        if let Some(reason) = subject.traits.refuses.get(&delta.dotted) {
+            fail(
+                findings,
+                Confidence::Likely,
+                format!("{}, which is refused: {reason}.", review.unit.describe(delta)),
+            );
+        }
     }
 }
 

@@ -19,8 +19,23 @@ pub fn check(review: &Review<'_, '_>, findings: &mut Findings) {
     if review.is_replace() {
         explanation += " Nothing carries over to the new one.";
     }
-    let (mut severity, mut confidence) =
-        (Severity::Critical, if holds.is_some() { Confidence::Certain } else { Confidence::Possible });
+    let (mut severity, mut confidence) = match &traits.holds_if {
+        // Where the input hides the deciding setting, its default is the best guess.
+        Some(condition) if holds.is_none() && condition.holds(&whyplan_plan::Value::Null) != Some(true) => {
+            let explanation = format!(
+                "{explanation} That depends on {}, which the input does not show.",
+                code(condition.attribute())
+            );
+            return findings.add_for_destroy(
+                review,
+                RiskKind::DataLoss,
+                Severity::Medium,
+                Confidence::Possible,
+                explanation,
+            );
+        }
+        _ => (Severity::Critical, if holds.is_some() { Confidence::Certain } else { Confidence::Likely }),
+    };
 
     if let Some(backup) = &traits.backup {
         let setting =
@@ -52,7 +67,7 @@ pub fn check(review: &Review<'_, '_>, findings: &mut Findings) {
             explanation += &format!(" {} is on in the state, so nothing stops that.", code(force));
         }
     }
-    if traits.protected_if.as_ref().is_some_and(|protection| protection.holds(old) == Some(true)) {
+    if subject.protection().is_some() {
         (severity, confidence) = (Severity::High, Confidence::Possible);
         explanation = format!("Only its protection stands in the way. {explanation}");
     } else if traits.kept_if.as_ref().is_some_and(|kept| kept.holds(old).is_none()) {

@@ -11,7 +11,9 @@ pub fn check(review: &Review<'_, '_>, findings: &mut Findings) {
     let recurring =
         review.causes.attributes(review.subject).filter_map(|(_, finding)| finding.recurs.as_ref()).next();
     if let Some((confidence, explanation)) = recurring {
-        let severity = if review.is_replace() && !review.subject.traits.harmless {
+        let severity = if review.is_replace()
+            && (!review.subject.traits.harmless || !review.subject.traits.used_by.is_empty())
+        {
             Severity::Medium
         } else {
             Severity::Low
@@ -23,9 +25,25 @@ pub fn check(review: &Review<'_, '_>, findings: &mut Findings) {
             format!("The apply may end with no {}, and only the next plan puts it back.", review.noun());
         findings.add(RiskKind::SecondApply, Severity::Medium, Confidence::Likely, explanation);
     }
+    never_applied(review, findings);
     unplanned_counter(review, findings);
     walks_into_defect(review, findings);
     left_out_by_target(review, findings);
+}
+
+fn never_applied(review: &Review<'_, '_>, findings: &mut Findings) {
+    let subject = review.subject;
+    let ineffective = review
+        .causes
+        .substantial(subject)
+        .find_map(|it| Some((it, subject.traits.never_applies.get(&it.dotted)?)));
+    if let Some((delta, reason)) = ineffective.filter(|_| subject.change.action == Action::Update) {
+        let explanation = format!(
+            "The change of {} has no effect, because {reason}. Every later plan shows it again.",
+            review.unit.name(delta)
+        );
+        findings.add(RiskKind::SecondApply, Severity::Medium, Confidence::Likely, explanation);
+    }
 }
 
 fn plan_again(findings: &mut Findings, cost: &str) {

@@ -67,7 +67,10 @@ fn write_story(page: &mut Page, report: &Report, number: usize, story: &Story, v
         BOLD,
         &format!("{}{}", story.title, in_unit(&story.unit)),
     );
-    let Some(digest) = report.digest(story).filter(|_| verbose || !story.noise) else { return };
+    let is_all_there_is = report.stories.len() == 1;
+    let Some(digest) = report.digest(story).filter(|_| verbose || !story.noise || is_all_there_is) else {
+        return;
+    };
     write_findings(page, story, &digest, verbose);
 
     page.blank();
@@ -181,7 +184,9 @@ fn write_rest(page: &mut Page, report: &Report, verbose: bool) {
     for notice in &report.notices {
         let address = notice.address.as_ref().map(|address| format!(": {address}")).unwrap_or_default();
         heading(page, &format!("{}{address}{}", notice.kind.label(), in_unit(&notice.unit)));
-        notice.message.lines().for_each(|line| page.line(3, [(PLAIN, line)]));
+        textwrap::wrap(&notice.message, page.width - 3)
+            .iter()
+            .for_each(|line| page.line(3, [(PLAIN, line.as_ref())]));
     }
     if !report.outputs.is_empty() {
         heading(page, "Outputs");

@@ -1,8 +1,8 @@
 //! One plan of a paste, as it is gathered.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::{Action, Form, Gap, Mode, Plan, Provider, ResourceChange};
+use crate::model::{Action, Form, Gap, Mode, Plan, Provider, ResourceChange, Value};
 
 #[derive(Default)]
 pub(super) struct Draft {
@@ -68,6 +68,24 @@ impl Draft {
             let known = plan.provider_mut(&provider.source);
             known.version = known.version.take().or(provider.version.clone());
         }
+        let ids: FxHashMap<&str, &Value> = plan
+            .untouched
+            .iter()
+            .map(|it| (it.address.text.as_str(), it.value.get().attribute("id")))
+            .collect();
+        for change in plan.changes.iter_mut().filter(|it| it.deposed.is_none()) {
+            // Whoever cuts a fragment out also drops the lines that count what is hidden.
+            if self.stated.is_none() {
+                [&mut change.before, &mut change.after].into_iter().for_each(make_partial);
+            }
+            // A flat diff shows nothing of what it deletes, but the refresh showed the id.
+            if let (Action::Delete, Value::Map(old), Some(id)) =
+                (&change.action, &mut change.before, ids.get(change.address.text.as_str()))
+                && old.get("id").is_none()
+            {
+                *old.slot("id") = (*id).clone();
+            }
+        }
         // A refreshed object that is then created was deleted outside, so its line stays as the sign of that.
         let changed: FxHashSet<&str> = plan
             .changes
@@ -90,5 +108,18 @@ impl Draft {
             plan.add_gap(Gap::Damaged(self.damaged));
         }
         self.plan
+    }
+}
+
+fn make_partial(value: &mut Value) {
+    match value {
+        Value::Map(map) => {
+            map.partial = true;
+            map.iter_mut()
+                .filter(|(_, entry)| matches!(entry, Value::List(_)))
+                .for_each(|(_, blocks)| make_partial(blocks));
+        }
+        Value::List(blocks) => blocks.iter_mut().for_each(make_partial),
+        _ => {}
     }
 }

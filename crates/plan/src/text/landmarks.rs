@@ -86,6 +86,8 @@ pub(crate) fn before_landmark(raw: &str) -> Option<&str> {
         "Terraform will perform the following",
         "OpenTofu will perform the following",
         "No changes. Your infra",
+        "No changes. Infrastructure",
+        "Changes to Outputs:",
     ]
     .iter()
     .find_map(|text| raw.find(text));

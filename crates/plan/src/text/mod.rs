@@ -27,6 +27,7 @@ pub(crate) fn has_plan(text: &str) -> bool {
 
 pub(crate) fn read(text: &str) -> Result<Content, Problem> {
     let mut scanner = Scanner {
+        text,
         cursor: Cursor::new(text),
         draft: Draft::default(),
         done: Vec::new(),
@@ -46,6 +47,7 @@ pub(crate) fn read(text: &str) -> Result<Content, Problem> {
 }
 
 struct Scanner<'a> {
+    text: &'a str,
     cursor: Cursor<'a>,
     draft: Draft,
     done: Vec<Draft>,
@@ -95,6 +97,10 @@ impl<'a> Scanner<'a> {
             None => header::parse(line.content).filter(|_| opens_body(&self.cursor)),
         };
         if let Some(header) = header {
+            // On the first line, a missing `#` may mean that the start of the address is missing too.
+            if header::comment(line).is_none() && std::ptr::eq(line.raw.as_ptr(), self.text.as_ptr()) {
+                self.draft.damaged.push(header.change.address.text.clone());
+            }
             self.read_modern(header)?;
         } else if let Some((address, action)) = header::opening(line).zip(header::action_of(line.sign)) {
             self.read_headless(ResourceChange::new(address, action), line)?;

@@ -54,7 +54,7 @@ fn by_story(scene: &Scene, passes: &Shared<Vec<bool>>) -> Html {
     });
     let folded: usize = noise.iter().map(passing).sum();
     let is_open = needed.is_some_and(|story| noise.contains(&story))
-        || view.is_open(Part::Noise, view.filter.is_active());
+        || view.is_open(Part::Noise, view.filter.is_active() || signal.is_empty());
     html! {
         <>
             <LongList items={Rc::new(signal)} row={&row} {needed} />

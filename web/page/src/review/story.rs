@@ -42,8 +42,7 @@ pub fn StoryCard(props: &Props) -> Html {
             }
         }
     });
-    let starts_open =
-        !story.noise && (index == 0 || (index < OPEN_AT_FIRST && story.severity >= Severity::Medium));
+    let starts_open = index == 0 || (index < OPEN_AT_FIRST && story.severity >= Severity::Medium);
     let is_open = props.is_needed || scene.view.is_open(part, starts_open);
     html! {
         <article class={classes!("story", story.severity.name())} data-testid="story">
