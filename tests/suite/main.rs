@@ -2,10 +2,12 @@
 #![allow(clippy::unwrap_used)]
 
 mod bad_input;
+mod comment;
 mod corpus;
 mod fixes;
 mod forms;
 mod founding;
+mod links;
 mod mangled;
 mod pasted;
 mod plan_json;

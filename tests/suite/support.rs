@@ -7,7 +7,8 @@ use base64::engine::general_purpose::STANDARD;
 use proptest::strategy::Strategy;
 use proptest::test_runner::{Config, RngAlgorithm, TestCaseResult, TestRng, TestRunner};
 use serde_json::{Value, json};
-use whyplan_analysis::{Input, analyse};
+use whyplan_analysis::{Input, Report, analyse};
+use whyplan_report::link::{self, Fragment, Viewer};
 
 pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -33,6 +34,32 @@ pub fn report_of(case: &str, files: &[&str]) -> Value {
     let contents: Vec<Vec<u8>> = files.iter().map(|file| fixture(&format!("{case}/{file}"))).collect();
     try_report(&contents.iter().map(Vec::as_slice).collect::<Vec<_>>())
         .unwrap_or_else(|error| panic!("{case} {files:?}: {error}"))
+}
+
+pub fn typed(report: &Value) -> Report {
+    Report::from_json(&report.to_string()).unwrap()
+}
+
+pub fn viewer() -> Viewer {
+    "https://example.com/tools/whyplan/".parse().unwrap()
+}
+
+/// The report that a link holds.
+pub fn opened(url: &str) -> Report {
+    link::decode(&Fragment::parse(url.split_once('#').unwrap().1).payload.unwrap()).unwrap()
+}
+
+/// A plan with `count` unlike updates, and last of all a lost database.
+pub fn large_plan(count: usize) -> Value {
+    let hash = |index: usize| format!("{:x}", (index as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    let updates = (0..count).map(|index| {
+        update(
+            &format!("a_b.r{}", hash(index)),
+            json!({"note": hash(index + count)}),
+            json!({"note": hash(index + 2 * count)}),
+        )
+    });
+    plan(updates.chain([delete("aws_db_instance.orders", json!({"skip_final_snapshot": true}))]))
 }
 
 pub fn items(value: &Value) -> &[Value] {

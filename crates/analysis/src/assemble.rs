@@ -2,10 +2,8 @@
 
 use rustc_hash::FxHashSet;
 use whyplan_plan::{Action, Form, Plan, Value};
-use whyplan_report::kinds::{self, CauseKind, Severity};
-use whyplan_report::model::{
-    Drift, Notice, NoticeKind, Output, PlanInput, Provider, Report, Summary, Verdict,
-};
+use whyplan_report::kinds::{self, CauseKind};
+use whyplan_report::model::{Drift, Notice, NoticeKind, Output, PlanInput, Provider, Report, Summary};
 
 use crate::diff::{self, Delta};
 use crate::knowledge::Knowledge;
@@ -30,18 +28,7 @@ pub fn report(mut plans: Vec<Plan>, knowledge: &Knowledge) -> Report {
     let secrets = collector
         .finish(differences.iter().flat_map(Differences::all).map(|delta| (&delta.before, &delta.after)));
 
-    let mut report = Report {
-        schema: Report::SCHEMA,
-        summary: Summary::default(),
-        verdict: Verdict { severity: Severity::None, complete: true, headline: String::new() },
-        warnings: Vec::new(),
-        inputs: Vec::new(),
-        stories: Vec::new(),
-        changes: Vec::new(),
-        outputs: Vec::new(),
-        drift: Vec::new(),
-        notices: Vec::new(),
-    };
+    let mut report = Report::empty();
     for (plan, differences) in plans.iter().zip(&differences) {
         add_unit(&mut report, &Unit::new(plan, &differences.subjects, knowledge, &secrets), differences);
     }

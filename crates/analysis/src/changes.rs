@@ -78,6 +78,7 @@ fn describe_one(review: &Review<'_, '_>, chain: &Chain) -> Change {
         imported: change.import.is_some(),
         severity: severity(review, &found.risks),
         unknown_type: subject.traits.guessed,
+        accepted: None,
         forced_by,
         cause: Cause {
             kind: main.kind,

@@ -28,10 +28,29 @@ mod unit;
 mod verdict;
 mod versions;
 
+use whyplan_plan::Read;
 pub use whyplan_plan::{Input, ReadError};
 pub use whyplan_report::Report;
+use whyplan_report::link::{self, Fragment};
 
-/// Reads plans, and any lock files beside them, and makes one report of them all.
+#[doc(hidden)]
+pub use crate::knowledge::{Facts, glob};
+
+/// Reads plans, and any lock files beside them, and makes one report of them all. A single
+/// input that is a stored report or a link is opened as it is.
 pub fn analyse(inputs: Vec<Input>) -> Result<Report, ReadError> {
-    Ok(assemble::report(whyplan_plan::read(inputs)?, knowledge::Knowledge::built_in()))
+    analyse_with(inputs, &Facts::default())
+}
+
+/// As [`analyse`], with a team's own facts over the built-in ones.
+#[doc(hidden)]
+pub fn analyse_with(inputs: Vec<Input>, facts: &Facts) -> Result<Report, ReadError> {
+    let reopened = match whyplan_plan::read(inputs)? {
+        Read::Plans(plans) => return Ok(assemble::report(plans, &facts.over_built_in())),
+        Read::Report(json) => Report::from_json(&json),
+        Read::Link(fragment) => link::decode(&Fragment::parse(&fragment).payload.unwrap_or_default()),
+    };
+    reopened
+        .map(|report| Report { is_reopened: true, ..report })
+        .map_err(|error| ReadError::of_report(error.to_string()))
 }

@@ -43,7 +43,7 @@ pub fn conclude(report: &mut Report, plans: &[Plan]) {
     if invoked > 0 {
         headline += &format!(" The apply runs {}.", count(invoked, "action"));
     }
-    report.verdict = Verdict { severity, complete: gap.is_none(), headline };
+    report.verdict = Verdict { severity, complete: gap.is_none(), headline, accepted: 0 };
 }
 
 fn shortfall(gap: &Gap) -> &'static str {

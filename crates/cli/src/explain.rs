@@ -5,15 +5,25 @@ use whyplan_report::kinds::{CauseKind, RiskKind};
 const PAGE: &str = include_str!("../kinds.md");
 
 pub fn names() -> Vec<&'static str> {
-    CauseKind::ALL.iter().map(|kind| kind.name()).chain(RiskKind::ALL.iter().map(|kind| kind.name())).collect()
+    CauseKind::ALL
+        .iter()
+        .map(|kind| kind.name())
+        .chain(RiskKind::ALL.iter().map(|kind| kind.name()))
+        .collect()
 }
 
 /// The paragraphs about a kind, or with none, the first paragraph of each.
 pub fn paragraphs(kind: Option<&str>) -> Vec<String> {
     let sections = PAGE.split("\n## ").skip(1).filter_map(|section| section.trim_end().split_once("\n\n"));
     match kind {
-        Some(kind) => sections.filter(|(name, _)| *name == kind).flat_map(|(_, text)| text.split("\n\n")).map(str::to_owned).collect(),
-        None => sections.map(|(name, text)| format!("`{name}`: {}", text.lines().next().unwrap_or_default())).collect(),
+        Some(kind) => sections
+            .filter(|(name, _)| *name == kind)
+            .flat_map(|(_, text)| text.split("\n\n"))
+            .map(str::to_owned)
+            .collect(),
+        None => sections
+            .map(|(name, text)| format!("`{name}`: {}", text.lines().next().unwrap_or_default()))
+            .collect(),
     }
 }
 

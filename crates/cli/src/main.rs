@@ -1,79 +1,112 @@
 //! The `whyplan` command: files or standard input in, a report out.
 
+mod config;
+mod explain;
+mod gate;
+mod input;
 mod options;
 mod text;
 
-use std::fs::File;
-use std::io::{self, IsTerminal, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
-use whyplan_analysis::{Input, analyse};
+use clap::{CommandFactory, Parser};
+use whyplan_analysis::{Input, Report, analyse_with};
+use whyplan_report::link::{DISCLOSURE, DISCLOSURE_WITHOUT_VALUES};
+use whyplan_report::markdown::{self, Links};
 use whyplan_report::prose::printable;
 
-use crate::options::{Format, Options};
+use crate::config::Config;
+use crate::options::{Command, Format, Options, Settings};
 
+const GATE_FAILED: u8 = 1;
 /// Bad usage or unreadable input. clap uses the same status.
 const UNUSABLE: u8 = 2;
 
 fn main() -> ExitCode {
-    match run(&Options::parse()) {
-        Ok(status) => status,
-        Err(message) => {
-            let _ = writeln!(io::stderr(), "whyplan: {}", printable(&message, &['\n']));
-            ExitCode::from(UNUSABLE)
-        }
-    }
+    let options = Options::parse();
+    let outcome = match &options.command {
+        Some(command) => run_command(command),
+        None => review(&options),
+    };
+    outcome.unwrap_or_else(|message| {
+        tell(&message);
+        ExitCode::from(UNUSABLE)
+    })
 }
 
-fn run(options: &Options) -> Result<ExitCode, String> {
-    let mut inputs = read_inputs(&options.files)?;
-    inputs.extend(options.providers.iter().map(|(name, version)| Input::provider_version(name, version)));
-    let report = analyse(inputs).map_err(|error| error.to_string())?;
-    let written = match options.format {
-        Format::Text => {
-            anstream::stdout().write_all(text::render(&report, text::width(), options.verbose).as_bytes())
+fn run_command(command: &Command) -> Result<ExitCode, String> {
+    match command {
+        Command::Explain { kind } => print(
+            anstream::stdout(),
+            &text::paragraphs(&explain::paragraphs(kind.as_deref()), text::width()),
+        )?,
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Options::command(), "whyplan", &mut script);
+            print(io::stdout(), &String::from_utf8_lossy(&script))?;
         }
-        Format::Json => writeln!(io::stdout().lock(), "{}", report.to_json()),
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn review(options: &Options) -> Result<ExitCode, String> {
+    let config = Config::load(options.config.as_deref())?;
+    let settings = Settings::new(options, &config)?;
+    let mut inputs = input::read_all(&options.files)?;
+    inputs.extend(options.providers.iter().map(|(name, version)| Input::provider_version(name, version)));
+    let mut report = analyse_with(inputs, &config.facts).map_err(|error| error.to_string())?;
+    gate::accept(&mut report, &config.accept);
+    if settings.no_values {
+        report = report.without_values();
+    }
+
+    let links = |otherwise| {
+        settings.viewer.as_ref().map_or(otherwise, |viewer| Links::To { viewer, limit: settings.link_limit })
     };
-    match written.and_then(|()| io::stdout().flush()) {
-        // The reader has all that it wants, as with `| head`.
+    match options.format {
+        Format::Text => print(anstream::stdout(), &text::render(&report, text::width(), options.verbose))?,
+        Format::Json => print(io::stdout(), &(report.to_json() + "\n"))?,
+        Format::Markdown => print(
+            io::stdout(),
+            &markdown::render(&report, Some(settings.comment_limit), &links(Links::NoViewer)),
+        )?,
+        Format::Html => print(io::stdout(), &whyplan_report::html::render(&report, &links(Links::Never)))?,
+        Format::Link => print(io::stdout(), &link_lines(&report, &settings)?)?,
+    }
+    let failure =
+        gate::failure(&report, &settings.fail_on).inspect(|why| tell(&format!("the gate fails: {why}")));
+    Ok(if failure.is_some() { ExitCode::from(GATE_FAILED) } else { ExitCode::SUCCESS })
+}
+
+fn link_lines(report: &Report, settings: &Settings) -> Result<String, String> {
+    let links =
+        settings.viewer.as_ref().map(|viewer| viewer.links(report, settings.link_limit)).unwrap_or_default();
+    let first = links
+        .first()
+        .ok_or_else(|| format!("no link fits in {} characters. Raise --link-limit.", settings.link_limit))?;
+    tell(&if settings.no_values {
+        DISCLOSURE_WITHOUT_VALUES.into()
+    } else {
+        format!("{DISCLOSURE} --no-values leaves the values out.")
+    });
+    match first.story {
+        Some(_) => tell("The report is too large for one link, so each line is one of the worst stories."),
+        None => first.left_out.iter().for_each(|sentence| tell(sentence)),
+    }
+    Ok(links.iter().map(|link| format!("{}\n", link.url)).collect())
+}
+
+fn print(mut out: impl Write, text: &str) -> Result<(), String> {
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        // With a closed pipe the reader has all that it wants, as with `| head`.
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(format!("cannot write the report: {error}"))
         }
-        _ => Ok(ExitCode::SUCCESS),
+        _ => Ok(()),
     }
 }
 
-fn read_inputs(files: &[PathBuf]) -> Result<Vec<Input>, String> {
-    if files.is_empty() && io::stdin().is_terminal() {
-        return Err(
-            "no plan was given. Name a file, or pipe one in:\n  terraform show -json tfplan | whyplan".into(),
-        );
-    }
-    if files.is_empty() {
-        Ok(vec![read_input(Path::new("-"))?])
-    } else {
-        files.iter().map(|file| read_input(file)).collect()
-    }
-}
-
-fn read_input(path: &Path) -> Result<Input, String> {
-    // One byte past the limit is enough for the reader to refuse the input.
-    let most = Input::MAX_BYTES as u64 + 1;
-    let mut bytes = Vec::new();
-    if path == Path::new("-") {
-        io::stdin()
-            .take(most)
-            .read_to_end(&mut bytes)
-            .map_err(|error| format!("cannot read standard input: {error}"))?;
-        return Ok(Input::new(None, bytes));
-    }
-    let read = File::open(path).and_then(|file| {
-        bytes.reserve(file.metadata()?.len().min(most) as usize + 1);
-        file.take(most).read_to_end(&mut bytes)
-    });
-    read.map_err(|error| format!("cannot read {}: {error}", path.display()))?;
-    Ok(Input::new(Some(path.display().to_string()), bytes))
+fn tell(message: &str) {
+    let _ = writeln!(io::stderr(), "whyplan: {}", printable(message.trim_end(), &['\n']));
 }

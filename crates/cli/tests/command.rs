@@ -106,3 +106,128 @@ fn bad_usage_and_bad_input_exit_with_2_and_write_only_to_stderr() {
         assert!(String::from_utf8(output.stderr).unwrap().contains(cause), "{cause}");
     }
 }
+
+/// Runs with `config` as `whyplan.toml` in a working folder of its own.
+fn run_configured(name: &str, config: &str, arguments: &[&str], input: &str) -> (i32, String, String) {
+    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    std::fs::create_dir_all(&folder).unwrap();
+    std::fs::write(folder.join("whyplan.toml"), config).unwrap();
+    let mut command = whyplan(arguments, &[]);
+    command.current_dir(folder);
+    let output = run(command, input);
+    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    (output.status.code().unwrap(), stdout, stderr)
+}
+
+#[test]
+fn the_gate_takes_a_severity_or_risk_kinds_and_fails_on_partial_input() {
+    let status = |gate: &str, input: &str| {
+        let output = run(whyplan(&["--fail-on", gate], &[]), input);
+        assert!(
+            output.status.code() == Some(2) || !output.stdout.is_empty(),
+            "the report is written all the same"
+        );
+        output.status.code().unwrap()
+    };
+    let (volume, placeholder) = (plan("aws_ebs_volume.v", 1), plan("null_resource.n", 1));
+    assert_eq!(
+        [status("high", &volume), status("downtime,data-loss", &volume), status("low", &placeholder)],
+        [1; 3]
+    );
+    assert_eq!([status("downtime", &volume), status("medium", &placeholder)], [0; 2]);
+    assert_eq!(status("critical", &placeholder.replacen('{', r#"{"errored":true,"#, 1)), 1);
+    assert_eq!(status("data-loss", "  # a_b.c will be created\n"), 1);
+    assert_eq!(status("hihg", &volume), 2);
+}
+
+#[test]
+fn an_accepted_finding_passes_the_gate_and_stays_visible() {
+    let config = "fail_on = [\"high\"]\n[[accept]]\naddress = \"aws_ebs_volume.scratch*\"\nrisk = \"data-loss\"\nreason = \"Rebuilt nightly\"\n";
+    for format in ["text", "markdown", "json"] {
+        let (status, stdout, _) =
+            run_configured("accept", config, &["--format", format], &plan("aws_ebs_volume.scratch", 2));
+        assert!(
+            status == 0 && stdout.contains("Rebuilt nightly") && stdout.contains("accepts 2 findings"),
+            "{stdout}"
+        );
+        assert!(stdout.to_lowercase().contains("critical"));
+    }
+    assert_eq!(run_configured("accept", config, &[], &plan("aws_ebs_volume.orders", 1)).0, 1);
+    assert_eq!(
+        run_configured(
+            "accept",
+            &config.replace("data-loss", "downtime"),
+            &[],
+            &plan("aws_ebs_volume.scratch", 1)
+        )
+        .0,
+        1
+    );
+}
+
+#[test]
+fn a_team_can_teach_a_type() {
+    let config = "[facts.resource.acme_widget]\nnoun = \"ledger\"\nholds = \"all its entries\"\n";
+    let (_, stdout, _) = run_configured("facts", config, &[], &plan("acme_widget.w", 1));
+    assert!(stdout.starts_with("CRITICAL") && stdout.contains("this ledger and all its entries"), "{stdout}");
+}
+
+#[test]
+fn a_mistyped_key_or_a_missing_reason_is_an_error() {
+    for (config, cause) in [
+        ("failon = []", "failon"),
+        ("fail_on = [\"hihg\"]", "hihg"),
+        ("[facts.resource.a_b]\nhold = \"x\"", "hold"),
+        ("[[accept]]\naddress = \"a\"", "reason"),
+        ("[[accept]]\naddress = \"a\"\nreason = \" \"", "reason"),
+        ("[[accept]]\naddress = \"a\"\nreason = \"b\"\nrisks = []", "risks"),
+    ] {
+        let (status, _, stderr) = run_configured("mistyped", config, &[], &plan("a_b.c", 1));
+        assert!(status == 2 && stderr.contains(cause), "{stderr}");
+    }
+}
+
+/// Never edit `stored-1.toml`: it stands for the files that users have kept.
+#[test]
+fn a_stored_configuration_with_every_key_still_works() {
+    let (status, stdout, stderr) = run_configured(
+        "stored",
+        include_str!("stored-1.toml"),
+        &["--format", "markdown"],
+        &plan("acme_ledger.old", 1),
+    );
+    assert!(
+        status == 0 && stdout.contains("https://example.com/whyplan/#r=1.") && stdout.contains("Migrated"),
+        "{stdout}{stderr}"
+    );
+}
+
+#[test]
+fn a_link_needs_a_viewer_says_what_it_discloses_and_opens_again() {
+    let input = plan("aws_ebs_volume.v", 1);
+    let (status, _, stderr) = run_configured("link", "", &["--format", "link"], &input);
+    assert!(status == 2 && stderr.contains("--viewer-url"));
+    let (_, link, stderr) =
+        run_configured("link", "", &["--format", "link", "--viewer-url", "https://example.com/"], &input);
+    assert!(stderr.contains("addresses") && stderr.contains("--no-values"));
+    let json = stdout(&["--format", "json"], &[], &input);
+    assert_eq!(
+        [stdout(&["--format", "json"], &[], &link), stdout(&["--format", "json"], &[], &json)],
+        [json.as_str(); 2]
+    );
+    assert!(
+        json.contains("[2J") && !stdout(&["--format", "json", "--no-values"], &[], &input).contains("[2J")
+    );
+}
+
+#[test]
+fn kinds_are_explained_and_shells_completed() {
+    assert!(stdout(&["explain", "deferred-read"], &[], "").contains("`depends_on`"));
+    assert!(stdout(&["explain"], &[], "").contains("`second-apply`"));
+    assert!(
+        ["bash", "zsh", "fish"]
+            .iter()
+            .all(|shell| stdout(&["completions", shell], &[], "").contains("fail-on"))
+    );
+    assert!(stdout(&["--help"], &[], "").contains("Examples:"));
+}

@@ -64,6 +64,12 @@ pub(crate) enum Problem {
         "This is a zip archive, but no saved plan: it has no `tfplan` member. If it wraps one, as a CI artifact does, unpack it first."
     )]
     OtherZip,
+    #[error("This is a report that whyplan wrote. It opens only by itself, not beside other input.")]
+    Report(String),
+    #[error("This is a link that whyplan made. It opens only by itself, not beside other input.")]
+    Link(String),
+    #[error("{0}")]
+    BadReport(String),
 }
 
 impl Problem {
@@ -77,6 +83,11 @@ impl Problem {
 }
 
 impl ReadError {
+    #[doc(hidden)]
+    pub fn of_report(message: String) -> Self {
+        Self { file: None, problem: Problem::BadReport(message) }
+    }
+
     /// Whether the input was sound, but held only provider versions, which belong beside a plan.
     pub fn is_only_versions(&self) -> bool {
         self.problem == Problem::OnlyVersions
@@ -92,6 +103,9 @@ impl fmt::Display for ReadError {
         match self.problem {
             Problem::BadLockFile(_)
             | Problem::OldSavedPlan
+            | Problem::Report(_)
+            | Problem::Link(_)
+            | Problem::BadReport(_)
             | Problem::Encrypted
             | Problem::TooLarge
             | Problem::NewerFormat(_) => Ok(()),

@@ -19,4 +19,4 @@ pub use error::ReadError;
 pub use model::*;
 pub use read::Input;
 #[doc(hidden)]
-pub use read::read;
+pub use read::{Read, read};

@@ -44,7 +44,16 @@ pub(crate) struct Content {
 
 type Named<T> = (Option<String>, T);
 
-pub fn read(inputs: Vec<Input>) -> Result<Vec<Plan>, ReadError> {
+pub enum Read {
+    Plans(Vec<Plan>),
+    /// The JSON of a report that whyplan wrote earlier.
+    Report(String),
+    /// The fragment of a link that whyplan made.
+    Link(String),
+}
+
+pub fn read(inputs: Vec<Input>) -> Result<Read, ReadError> {
+    let is_alone = inputs.len() == 1;
     let mut files: Vec<Named<Vec<Plan>>> = Vec::new();
     let mut versions: Vec<Named<Vec<Provider>>> = Vec::new();
     let mut stated = Vec::new();
@@ -56,7 +65,11 @@ pub fn read(inputs: Vec<Input>) -> Result<Vec<Plan>, ReadError> {
                 continue;
             }
         };
-        let content = read_content(bytes).map_err(|problem| ReadError { file: name.clone(), problem })?;
+        let content = match read_content(bytes) {
+            Err(Problem::Report(json)) if is_alone => return Ok(Read::Report(json)),
+            Err(Problem::Link(fragment)) if is_alone => return Ok(Read::Link(fragment)),
+            other => other.map_err(|problem| ReadError { file: name.clone(), problem })?,
+        };
         if content.plans.is_empty() || !content.versions.is_empty() {
             versions.push((name.clone(), content.versions));
         }
@@ -76,7 +89,7 @@ pub fn read(inputs: Vec<Input>) -> Result<Vec<Plan>, ReadError> {
             }
         }
     }
-    Ok(name_units(files))
+    Ok(Read::Plans(name_units(files)))
 }
 
 fn read_content(bytes: Vec<u8>) -> Result<Content, Problem> {
@@ -87,6 +100,13 @@ fn read_content(bytes: Vec<u8>) -> Result<Content, Problem> {
     let source = Rc::new(decode::to_text(bytes));
     if source.trim().is_empty() {
         return Err(Problem::Empty);
+    }
+    if let Some((_, fragment)) = source
+        .trim()
+        .split_once("#r=")
+        .filter(|_| source.starts_with("http") && !source.trim().contains([' ', '\n']))
+    {
+        return Err(Problem::Link(format!("r={fragment}")));
     }
     if json::is_array(&source) {
         return Err(Problem::OtherJson);
@@ -100,6 +120,7 @@ fn read_content(bytes: Vec<u8>) -> Result<Content, Problem> {
     match as_json {
         Some(Ok(content)) if !content.plans.is_empty() => Ok(content),
         Some(Ok(content)) => Ok(read_pasted(&source).unwrap_or(content)),
+        Some(Err(problem @ Problem::Report(_))) => Err(problem),
         // A paste may begin inside a diff, at a brace.
         Some(Err(problem)) => read_pasted(&source)
             .ok()

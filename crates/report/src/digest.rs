@@ -2,7 +2,7 @@
 
 use crate::kinds::CauseKind;
 use crate::model::{Change, Fix, Report, Risk, Story, VersionNote};
-use crate::prose::{code, list};
+use crate::prose::{code, count, list};
 
 #[derive(Debug)]
 pub struct Digest<'a> {
@@ -32,8 +32,11 @@ impl Report {
         let reader =
             changes.iter().find(|change| change.cause.root == story.root && change.cause.follows.is_some());
         let lead = reader.filter(|change| change.cause.kind == CauseKind::DeferredRead).or(changes.first())?;
-        let mut risks =
-            gather(&changes, |change| &change.risks, |risk| (risk.kind, risk.severity, risk.confidence));
+        let mut risks = gather(
+            &changes,
+            |change| &change.risks,
+            |risk| (risk.kind, risk.severity, risk.confidence, &risk.accepted),
+        );
         risks.sort_by_key(|risk| (std::cmp::Reverse(risk.finding.severity), risk.finding.kind));
         let mut fixes: Vec<Shared<'a, Fix>> = Vec::new();
         for mut fix in gather(&changes, |change| &change.fixes, |fix| &fix.title) {
@@ -78,6 +81,23 @@ fn gather<'a, T, K: PartialEq>(
 }
 
 impl Report {
+    /// Says what was left out for sharing, if anything was.
+    #[doc(hidden)]
+    pub fn shortening(&self) -> Option<String> {
+        let left_out = self.left_out.as_ref()?;
+        let parts = [
+            (left_out.changes > 0).then(|| count(left_out.changes, "change")),
+            (left_out.diffs > 0).then(|| count(left_out.diffs, "diff")),
+            (left_out.others > 0).then(|| format!("{} of the outputs, drift and notices", left_out.others)),
+            left_out.values.then(|| "all values".into()),
+            left_out.minor.then(|| "computed and empty attributes".into()),
+        ];
+        let parts = Some(list(parts.into_iter().flatten(), 5)).filter(|parts| !parts.is_empty())?;
+        Some(format!(
+            "This copy of the report leaves out {parts}. The verdict and the counts cover the whole plan."
+        ))
+    }
+
     /// Says which forms were read, and what other input would add.
     #[doc(hidden)]
     pub fn provenance(&self) -> String {

@@ -5,13 +5,21 @@
 
 #[doc(hidden)]
 pub mod digest;
+#[cfg(feature = "html")]
+#[doc(hidden)]
+pub mod html;
 mod json;
 #[doc(hidden)]
 pub mod kinds;
 #[doc(hidden)]
+pub mod link;
+#[doc(hidden)]
+pub mod markdown;
+#[doc(hidden)]
 pub mod model;
 #[doc(hidden)]
 pub mod prose;
+mod values;
 
 pub use json::OpenError;
 pub use model::Report;

@@ -1,6 +1,7 @@
 //! The report's types, which are also its JSON. A field may be added, never removed or retyped.
 //!
 //! Sentences mark code with backticks, as Markdown does, and use no other markup: see [`crate::prose`].
+//! They write a value as an HCL literal, which is how a report is later stripped of values.
 
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +19,10 @@ macro_rules! records {
 
 fn is_false(flag: &bool) -> bool {
     !flag
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 records! {
@@ -40,6 +45,24 @@ records! {
         pub drift: Vec<Drift>,
         /// Failed checks, actions that the apply runs, and Terraform's own messages.
         pub notices: Vec<Notice>,
+        /// Set where the report was shortened for sharing. `summary` and `verdict` still cover the whole plan.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub left_out: Option<LeftOut>,
+        /// It was opened from a file or a link, not made from a plan just now.
+        #[serde(skip)]
+        pub is_reopened: bool,
+    }
+
+    #[derive(Default)]
+    #[serde(default)]
+    pub struct LeftOut {
+        pub values: bool,
+        /// Minor attributes, and drift that does not bear on the plan.
+        pub minor: bool,
+        pub diffs: usize,
+        pub changes: usize,
+        /// Outputs, drift, notices and warnings.
+        pub others: usize,
     }
 
     /// Counted as Terraform's `Plan:` line does: a replacement is one `add` and one `destroy`.
@@ -61,6 +84,9 @@ records! {
         /// False for a plan that is errored, targeted, cut off or partly understood. A warning says why.
         pub complete: bool,
         pub headline: String,
+        /// How many findings `whyplan.toml` accepts. They still count toward `severity`.
+        #[serde(default, skip_serializing_if = "is_zero")]
+        pub accepted: usize,
     }
 
     pub struct PlanInput {
@@ -114,6 +140,9 @@ records! {
         /// whyplan has no facts about this type, so its risks are guessed and an empty list proves nothing.
         #[serde(default, skip_serializing_if = "is_false")]
         pub unknown_type: bool,
+        /// The reason for which `whyplan.toml` accepts a change that has no named risk.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub accepted: Option<String>,
         /// The attributes that force the replacement.
         pub forced_by: Vec<String>,
         pub cause: Cause,
@@ -145,6 +174,9 @@ records! {
         pub confidence: Confidence,
         pub severity: Severity,
         pub explanation: String,
+        /// The reason for which `whyplan.toml` accepts it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub accepted: Option<String>,
     }
 
     /// A version that moves, or a provider release that bears on the change.
@@ -242,6 +274,31 @@ records! {
         Warning,
         FailedCheck,
         Invocation,
+    }
+}
+
+impl Report {
+    #[doc(hidden)]
+    pub fn empty() -> Self {
+        Self {
+            schema: Self::SCHEMA,
+            summary: Summary::default(),
+            verdict: Verdict {
+                severity: Severity::None,
+                complete: true,
+                headline: String::new(),
+                accepted: 0,
+            },
+            warnings: Vec::new(),
+            inputs: Vec::new(),
+            stories: Vec::new(),
+            changes: Vec::new(),
+            outputs: Vec::new(),
+            drift: Vec::new(),
+            notices: Vec::new(),
+            left_out: None,
+            is_reopened: false,
+        }
     }
 }
 

@@ -72,7 +72,11 @@ pub fn release_number(typed: &str) -> Option<&str> {
 
 /// "1 change", "2 changes".
 pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+    match noun.strip_suffix("ry") {
+        _ if number == 1 => format!("1 {noun}"),
+        Some(stem) => format!("{number} {stem}ries"),
+        None => format!("{number} {noun}s"),
+    }
 }
 
 /// "a", "a and b", "a, b and 3 more": at most `most` items are named.

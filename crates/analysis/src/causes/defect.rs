@@ -114,5 +114,5 @@ fn with_remedies(
     (note.from, note.to) =
         (release.exact.as_ref().map(ToString::to_string), defect.fixed.as_ref().map(ToString::to_string));
     finding.version = Some(note);
-    finding.because(format!("It matches the report at {}.", defect.source))
+    finding.because(format!("It matches the report at {}.", whyplan_report::prose::code(&defect.source)))
 }

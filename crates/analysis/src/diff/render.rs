@@ -28,7 +28,8 @@ pub fn brief(value: &Value, secrets: &Secrets) -> Option<String> {
     let text =
         value.text().filter(|text| !value.is_sensitive() && text.len() <= LONGEST && !text.contains('\n'))?;
     let is_opaque = !content::unwrap(text).layers.is_empty() || content::parse(text).is_some();
-    (!is_opaque && !secrets.is_in(text)).then(|| if text.is_empty() { code("\"\"") } else { code(text) })
+    (!is_opaque && !secrets.is_in(text))
+        .then(|| code(if value.as_str().is_some() { hcl_string(text) } else { text.to_owned() }))
 }
 
 /// The value as HCL on one line, for a fix. `None` unless all of it is known and none of it secret.

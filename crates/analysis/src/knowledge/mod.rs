@@ -62,6 +62,35 @@ pub struct Common {
     guess: guess::Words,
 }
 
+/// A team's own facts, from `whyplan.toml`. An entry for a type takes the place of the built-in one.
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Facts {
+    resource: BTreeMap<String, Traits>,
+    lookup: BTreeMap<String, Lookup>,
+    defect: Vec<Defect>,
+}
+
+impl Facts {
+    pub(crate) fn over_built_in(&self) -> Cow<'static, Knowledge> {
+        let mut knowledge = Cow::Borrowed(Knowledge::built_in());
+        if !(self.resource.is_empty() && self.lookup.is_empty() && self.defect.is_empty()) {
+            let mut resource = self.resource.clone();
+            resource
+                .values_mut()
+                .filter(|traits| traits.noun.is_empty())
+                .for_each(|traits| traits.noun = "resource".into());
+            knowledge.to_mut().add(Knowledge {
+                resource,
+                lookup: self.lookup.clone(),
+                defect: self.defect.clone(),
+                ..Knowledge::default()
+            });
+        }
+        knowledge
+    }
+}
+
 static BUILT_IN: LazyLock<Knowledge> = LazyLock::new(|| {
     let mut all = Knowledge::default();
     for (_, file) in files() {

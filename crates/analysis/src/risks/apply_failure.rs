@@ -49,7 +49,10 @@ fn stated_error(review: &Review<'_, '_>, findings: &mut Findings) {
         fail(
             findings,
             Confidence::Likely,
-            format!("The input holds an error about it: {}.", code(review.unit.secrets.mask(&error.summary))),
+            format!(
+                "The input holds an error about it: {}.",
+                code(whyplan_plan::hcl_string(&review.unit.secrets.mask(&error.summary)))
+            ),
         );
     }
 }

@@ -54,7 +54,7 @@ pub fn find(review: &Review<'_, '_>) -> Findings {
 
 impl Findings {
     fn add(&mut self, kind: RiskKind, severity: Severity, confidence: Confidence, explanation: String) {
-        self.risks.push(Risk { kind, confidence, severity, explanation });
+        self.risks.push(Risk { kind, confidence, severity, explanation, accepted: None });
     }
 
     /// A risk that the type's traits give a destroy: capped where they say so, and marked where they are guessed.

@@ -35,7 +35,7 @@ pub fn render(report: &Report, width: usize, verbose: bool) -> String {
     );
     page.paragraph(0, (severity_style(verdict.severity), &label), BOLD, &verdict.headline);
     page.line(0, [(PLAIN, format!("Plan: {}.", report.summary.line()).as_str())]);
-    for warning in &report.warnings {
+    for warning in report.warnings.iter().chain(&report.shortening()) {
         page.paragraph(0, (YELLOW.bold(), "Warning: "), PLAIN, warning);
     }
     for (position, story) in report.stories.iter().enumerate() {
@@ -43,6 +43,16 @@ pub fn render(report: &Report, width: usize, verbose: bool) -> String {
     }
     write_rest(&mut page, report, verbose);
     page.text
+}
+
+/// Sentences as wrapped paragraphs, with a blank line between them.
+pub fn paragraphs(sentences: &[String], width: usize) -> String {
+    let wrapped = sentences.iter().map(|sentence| {
+        let mut page = Page { text: String::new(), width };
+        page.paragraph(0, (PLAIN, ""), PLAIN, sentence);
+        page.text
+    });
+    wrapped.collect::<Vec<_>>().join("\n")
 }
 
 fn severity_style(severity: Severity) -> Style {
@@ -123,7 +133,13 @@ fn write_findings(page: &mut Page, story: &Story, digest: &Digest<'_>, verbose: 
             risk.explanation
         );
         row(page, "Risk", severity_style(risk.severity), &sentence);
+        risk.accepted.iter().for_each(|reason| row(page, "", PLAIN, &format!("Accepted: {}", code(reason))));
     }
+    digest
+        .lead
+        .accepted
+        .iter()
+        .for_each(|reason| row(page, "", PLAIN, &format!("Accepted: {}", code(reason))));
     for shared in &digest.versions {
         row(
             page,

@@ -70,6 +70,9 @@ impl<'de: 'a, 'a> Deserialize<'de> for Fields<'a> {
 }
 
 pub(super) fn read(source: &Rc<String>, mut fields: Fields<'_>) -> Result<Plan, Problem> {
+    if fields.has("schema") && fields.has("verdict") {
+        return Err(Problem::Report(source.to_string()));
+    }
     check_is_plan(&fields)?;
     let mut plan = Plan { tool_version: fields.take("terraform_version")?, ..Plan::default() };
     let format: Option<String> = fields.take("format_version")?;

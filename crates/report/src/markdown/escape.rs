@@ -1,0 +1,58 @@
+//! Keeps a report's text from becoming Markdown, HTML, a mention or a reference to an issue.
+//!
+//! GitHub finds mentions after rendering, so no backslash stops them; only code does. All text
+//! from a plan is therefore in a code span or a fence.
+
+use crate::prose::{Span, code, longest_backtick_run, printable, spans};
+
+/// A longer code span is cut, so that one value cannot use up a comment.
+const LONGEST_SPAN: usize = 400;
+
+pub fn sentence(text: &str) -> String {
+    let part = |span| match span {
+        Span::Words(text) => words(text),
+        Span::Code(text) => name(text),
+    };
+    spans(text).into_iter().map(part).collect()
+}
+
+pub fn name(text: &str) -> String {
+    if text.len() > LONGEST_SPAN {
+        code(format!("{}…", &text[..text.floor_char_boundary(LONGEST_SPAN)]))
+    } else {
+        code(text)
+    }
+}
+
+/// These are whyplan's own words, unless the report was opened from a file that someone made.
+fn words(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    let text = printable(text, &[]);
+    let mut letters = text.chars().peekable();
+    while let Some(letter) = letters.next() {
+        if "\\`*_[]<>&|~$#".contains(letter) {
+            escaped.push('\\');
+        }
+        escaped.push(letter);
+        // A zero-width space parts the sign from what would make it a mention, a reference or a bare link.
+        if matches!(letter, '@' | '#')
+            || (letter == ':' && letters.peek() == Some(&'/'))
+            || (letter == 'w' && escaped.ends_with("www"))
+        {
+            escaped.push('\u{200b}');
+        }
+    }
+    escaped
+}
+
+pub fn fence(language: &str, text: &str) -> String {
+    let fence = "`".repeat(longest_backtick_run(text).max(2) + 1);
+    format!("{fence}{language}\n{}\n{fence}\n\n", printable(text, &['\n', '\t']))
+}
+
+/// A link only for a plain `https` address.
+pub fn source(url: &str) -> String {
+    let is_plain = url.starts_with("https://")
+        && url.bytes().all(|byte| byte.is_ascii_graphic() && !b"<>\\`".contains(&byte));
+    if is_plain { format!("[Source](<{url}>)") } else { name(url) }
+}
