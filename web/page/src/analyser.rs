@@ -45,10 +45,12 @@ impl Analyser {
                 report.emit(match kind.as_str() {
                     "ready" if worker.post_message(&message).is_ok() => return,
                     "progress" => Outcome::Progress(text),
-                    "report" => Report::from_json(&text).map_or_else(
-                        |error| Outcome::Failed(error.to_string()),
-                        |it| Outcome::Done(Rc::new(it)),
-                    ),
+                    "report" | "reopened" => match Report::from_json(&text) {
+                        Ok(report) => {
+                            Outcome::Done(Rc::new(Report { is_reopened: kind == "reopened", ..report }))
+                        }
+                        Err(error) => Outcome::Failed(error.to_string()),
+                    },
                     "only-versions" => Outcome::OnlyVersions(text),
                     "error" => Outcome::Failed(text),
                     _ => Outcome::Failed(CRASHED.into()),

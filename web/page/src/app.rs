@@ -1,5 +1,8 @@
 //! The frame of the page: the header, the way in, and whatever came of the input.
 
+use std::rc::Rc;
+
+use whyplan_report::{Report, link};
 use yew::prelude::*;
 
 use crate::analyser::Analyser;
@@ -7,15 +10,52 @@ use crate::intake::Intake;
 use crate::keys::Keys;
 use crate::landing::{Introduction, Landing};
 use crate::review::Review;
+use crate::route;
 use crate::session::{Event, Session};
 use crate::widgets::{ThemeButton, prose};
 
 #[component]
 pub fn App() -> Html {
     let session = use_reducer(Session::default);
+    let (fragment, leave_link) = route::use_fragment();
+    let is_own_input = use_mut_ref(|| false);
     let send = use_callback((), {
+        let (dispatcher, is_own_input) = (session.dispatcher(), is_own_input.clone());
+        move |event, ()| {
+            // The address bar must not go on naming a link while the page shows something else.
+            if matches!(event, Event::Give(_) | Event::Clear | Event::Remove(_)) {
+                *is_own_input.borrow_mut() = true;
+                leave_link.emit(());
+            }
+            dispatcher.dispatch(event);
+        }
+    });
+    use_effect_with((fragment.payload.clone(), fragment.source.clone()), {
         let dispatcher = session.dispatcher();
-        move |event, ()| dispatcher.dispatch(event)
+        move |(payload, source)| {
+            let was_own_input = is_own_input.replace(false);
+            match (payload, source.clone()) {
+                (Some(payload), _) => {
+                    let opened =
+                        link::decode(payload).map(|report| Rc::new(Report { is_reopened: true, ..report }));
+                    dispatcher.dispatch(Event::Open(opened.map_err(|error| error.to_string())));
+                }
+                (None, Some(source)) => {
+                    dispatcher.dispatch(Event::Clear);
+                    yew::platform::spawn_local(async move {
+                        let fetched = route::fetch_beside(&source).await;
+                        if route::current().source == Some(source) {
+                            dispatcher.dispatch(fetched.map_or_else(
+                                |error| Event::Open(Err(error)),
+                                |file| Event::Give(vec![file]),
+                            ));
+                        }
+                    });
+                }
+                (None, None) if !was_own_input => dispatcher.dispatch(Event::Clear),
+                (None, None) => {}
+            }
+        }
     });
     use_effect_with(session.progress.is_some().then(|| session.job.clone()), {
         let report = send.reform(Event::Finished);
@@ -56,7 +96,7 @@ pub fn App() -> Html {
                     </div>
                 }
                 if let Some(report) = &session.report {
-                    <Review report={crate::review::Shared(report.clone())} typed={session.job.versions.clone()} send={&send} />
+                    <Review report={crate::review::Shared(report.clone())} target={fragment.target} typed={session.job.versions.clone()} send={&send} />
                 } else {
                     <Landing send={&send} />
                 }

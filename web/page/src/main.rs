@@ -7,6 +7,7 @@ mod intake;
 mod keys;
 mod landing;
 mod review;
+mod route;
 mod session;
 mod widgets;
 

@@ -32,6 +32,8 @@ pub struct Session<F = web_sys::File> {
 
 pub enum Event<F = web_sys::File> {
     Give(Vec<F>),
+    /// A report that came whole, in a link.
+    Open(Result<Rc<Report>, String>),
     Remove(usize),
     SetVersion(String, Option<String>),
     Retry,
@@ -59,7 +61,8 @@ impl<F: Clone> Session<F> {
         match event {
             Event::Give(files) if files.is_empty() => {}
             Event::Give(files) => {
-                self.earlier = self.report.take().map(|_| self.job.clone());
+                self.earlier =
+                    self.report.take().filter(|report| !report.is_reopened).map(|_| self.job.clone());
                 if !std::mem::take(&mut self.awaits_plan) {
                     // Versions that were given for one plan would mislead about the next.
                     self.job.files.clear();
@@ -67,6 +70,10 @@ impl<F: Clone> Session<F> {
                 }
                 self.job.files.extend(files);
                 self.run();
+            }
+            Event::Open(opened) => {
+                self.apply(Event::Clear);
+                (self.report, self.error) = (opened.clone().ok(), opened.err());
             }
             Event::Remove(index) if self.job.files.len() > 1 => {
                 self.job.files.remove(index);

@@ -30,7 +30,7 @@ fn run(job: &Array) {
     }));
     answer("progress", "Tracing causes and risks");
     match analyse(inputs) {
-        Ok(report) => answer("report", &report.to_json()),
+        Ok(report) => answer(if report.is_reopened { "reopened" } else { "report" }, &report.to_json()),
         Err(error) if error.is_only_versions() => answer("only-versions", &error.to_string()),
         Err(error) => answer("error", &error.to_string()),
     }

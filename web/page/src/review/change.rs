@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use whyplan_report::kinds::{Action, Severity};
+use whyplan_report::link::Target;
 use whyplan_report::model::Change;
 use yew::prelude::*;
 
@@ -50,6 +51,7 @@ struct Props {
 fn ChangeRow(props: &Props) -> Html {
     let (scene, part, is_open) = (&props.scene, Part::Change(props.index), props.is_open);
     let change = &scene.report.changes[props.index];
+    let index = props.index;
     let heading = use_arrival(scene, part);
     // A story shows alike findings once, so in a long one each change offers its own.
     let is_told = props.lead == Some(props.index) || (props.lead.is_some() && props.is_few);
@@ -69,6 +71,9 @@ fn ChangeRow(props: &Props) -> Html {
                         { findings::fixes(change.fixes.iter().map(|fix| (fix, 0))) }
                     }
                     <Diff rows={change.diff.clone()} />
+                    if props.lead != Some(index) {
+                        <button class="link to-here" onclick={scene.send.reform(move |_| ViewEvent::Share(Some(Target::Change(index))))}>{ "Link to this change" }</button>
+                    }
                 </div>
             }
         </div>
@@ -87,6 +92,7 @@ fn remarks(change: &Change) -> Html {
     let mut remarks: Vec<String> =
         change.order.iter().map(|order| format!("Terraform {}.", order.label())).collect();
     remarks.extend(change.moved_from.as_ref().map(|old| format!("Moved from {old}.")));
+    remarks.extend(change.accepted.as_ref().map(|reason| format!("Accepted: {reason}")));
     remarks.extend(change.imported.then(|| "Imported.".into()));
     remarks.extend(
         change

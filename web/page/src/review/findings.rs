@@ -34,6 +34,7 @@ pub fn risk(risk: &Risk, of: Option<(&Change, usize)>) -> Html {
                 <br />
             }
             { prose(&risk.explanation) }
+            if let Some(reason) = &risk.accepted { <br /><span class="tag">{ "accepted" }</span>{ " " }{ text(reason) } }
         </p>
     }
 }

@@ -8,6 +8,7 @@ mod findings;
 mod listing;
 mod outline;
 mod sections;
+mod share;
 mod story;
 mod toolbar;
 mod verdict;
@@ -18,9 +19,11 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use whyplan_report::Report;
+use whyplan_report::link::Target;
 use yew::prelude::*;
 
-use self::view::{View, ViewEvent};
+use self::view::{Part, View, ViewEvent};
+use crate::route;
 use crate::session::Event;
 
 /// Equal only to itself, so that deciding whether to render never walks a large report.
@@ -62,6 +65,8 @@ pub struct SceneProps {
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub report: Shared<Report>,
+    /// The place that the URL names.
+    pub target: Option<Target>,
     /// The provider versions that were typed in.
     pub typed: BTreeMap<String, String>,
     pub send: Callback<Event>,
@@ -72,12 +77,26 @@ pub fn Review(props: &Props) -> Html {
     let view = use_reducer(View::default);
     let send = use_callback((), {
         let dispatcher = view.dispatcher();
-        move |event, ()| dispatcher.dispatch(event)
+        move |event, ()| match event {
+            ViewEvent::GoTo(Part::Change(index)) if route::visit(Target::Change(index)) => {}
+            event => dispatcher.dispatch(event),
+        }
+    });
+    use_effect_with(props.target, {
+        let dispatcher = view.dispatcher();
+        move |target| match *target {
+            Some(Target::Story(index)) => dispatcher.dispatch(ViewEvent::GoTo(Part::Story(index))),
+            Some(Target::Change(index)) => dispatcher.dispatch(ViewEvent::GoTo(Part::Change(index))),
+            None => gloo::utils::window().scroll_to_with_x_and_y(0.0, 0.0),
+        }
     });
     let scene = Scene { report: props.report.clone(), view: Rc::new((*view).clone()), send };
     html! {
         <>
             <verdict::VerdictCard scene={scene.clone()} />
+            if let Some(target) = view.sharing {
+                <share::ShareDialog report={props.report.clone()} {target} on_close={scene.send.reform(|()| ViewEvent::StopSharing)} />
+            }
             <sections::Notices report={props.report.clone()} />
             if !props.report.changes.is_empty() {
                 <listing::Listing scene={scene.clone()} />

@@ -181,7 +181,7 @@ pub fn Inputs(props: &InputsProps) -> Html {
         <section class="panel" data-testid="inputs">
             <h2>{ "What was read" }</h2>
             <p>{ prose(&props.report.provenance()) }</p>
-            if !names.is_empty() {
+            if !names.is_empty() && !props.report.is_reopened {
                 <div class="providers"><span class="faint">{ "Type a provider version to see what it changes:" }</span>{ for names.into_iter().map(field) }</div>
             }
         </section>

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use web_sys::HtmlElement;
 use whyplan_report::kinds::Severity;
+use whyplan_report::link::Target;
 use whyplan_report::prose::count;
 use yew::prelude::*;
 
@@ -54,7 +55,10 @@ pub fn StoryCard(props: &Props) -> Html {
                     <span class="faint size">{ count(story.changes.len(), "change") }</span>
                 </button>
             </h2>
-            if is_open { { body(props) } }
+            if is_open {
+                { body(props) }
+                <button class="link to-here" onclick={scene.send.reform(move |_| ViewEvent::Share(Some(Target::Story(index))))}>{ "Link to this story" }</button>
+            }
         </article>
     }
 }

@@ -17,7 +17,19 @@ pub fn VerdictCard(props: &SceneProps) -> Html {
     let (scene, report) = (&props.scene, &props.scene.report);
     let verdict = &report.verdict;
     let counts = use_memo(report.clone(), |report| {
-        let values = Facet::Action.values(&report.changes);
+        let (summary, is_whole) =
+            (&report.summary, report.left_out.as_ref().is_none_or(|it| it.changes == 0));
+        let totals = [
+            ("destroy", summary.destroy.saturating_sub(summary.replace)),
+            ("replace", summary.replace),
+            ("update", summary.change),
+            ("create", summary.add.saturating_sub(summary.replace)),
+        ];
+        let values = if is_whole {
+            Facet::Action.values(&report.changes)
+        } else {
+            totals.into_iter().filter(|(_, count)| *count > 0).collect()
+        };
         ACTIONS
             .iter()
             .filter_map(|action| Some((*action, values.iter().find(|(value, _)| value == action)?.1)))
@@ -39,10 +51,16 @@ pub fn VerdictCard(props: &SceneProps) -> Html {
                 { severity_badge(verdict.severity) }
                 if !verdict.complete { <span class="badge medium"><span aria-hidden="true">{ "◐" }</span>{ "Incomplete" }</span> }
                 <span>{ advice(report) }</span>
+                <button class="share-button" onclick={scene.send.reform(|_| ViewEvent::Share(None))}>{ "Share" }</button>
             </p>
             <h1>{ prose(&verdict.headline) }</h1>
             if !report.warnings.is_empty() {
                 <ul class="warnings">for warning in &report.warnings { <li>{ prose(warning) }</li> }</ul>
+            }
+            if report.is_reopened {
+                <p class="faint" data-testid="shared">
+                    { "This is a shared report. It was not checked against a plan here, so trust it as far as you trust its sender. " }{ report.shortening().unwrap_or_default() }
+                </p>
             }
             if !counts.is_empty() {
                 <div class="counts" role="group" aria-label="Filter by action">{ for counts.iter().map(count) }</div>

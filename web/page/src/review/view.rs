@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use whyplan_report::link::Target;
 use yew::Reducible;
 
 use super::filter::{Facet, Filter};
@@ -15,6 +16,8 @@ pub struct View {
     folds: BTreeMap<Part, bool>,
     /// The part to scroll to, with a count so that asking twice works.
     pub target: Option<(Part, u32)>,
+    /// The share dialog is open, for the whole report or for one place in it.
+    pub sharing: Option<Option<Target>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,6 +36,8 @@ pub enum ViewEvent {
     Fold(Part, bool),
     GoTo(Part),
     Arrived,
+    Share(Option<Target>),
+    StopSharing,
 }
 
 impl View {
@@ -70,6 +75,8 @@ impl Reducible for View {
                 view.target = Some((part, view.target.map_or(0, |(_, count)| count + 1)));
             }
             ViewEvent::Arrived => view.target = None,
+            ViewEvent::Share(target) => view.sharing = Some(target),
+            ViewEvent::StopSharing => view.sharing = None,
         }
         self
     }

@@ -1,47 +1,65 @@
-//! Code with a Copy button.
+//! Copying to the clipboard.
 
 use gloo::timers::callback::Timeout;
 use gloo::utils::window;
 use wasm_bindgen_futures::JsFuture;
 use yew::prelude::*;
 
-/// Whether the text reached the clipboard. A page that is served over plain HTTP has none.
-pub async fn copy(text: &str) -> bool {
-    let clipboard = window().navigator().clipboard();
-    !clipboard.is_undefined() && JsFuture::from(clipboard.write_text(text)).await.is_ok()
+#[derive(Clone, Copy, PartialEq)]
+enum Outcome {
+    Idle,
+    Copied,
+    Failed,
+}
+
+#[derive(Properties, PartialEq)]
+pub struct ButtonProps {
+    pub text: AttrValue,
+    pub label: AttrValue,
+    /// Completes the label for a screen reader.
+    #[prop_or_default]
+    pub what: AttrValue,
+}
+
+#[component]
+pub fn CopyButton(props: &ButtonProps) -> Html {
+    let outcome = use_state(|| Outcome::Idle);
+    let onclick = {
+        let (text, outcome) = (props.text.clone(), outcome.setter());
+        move |_| {
+            let (text, outcome) = (text.clone(), outcome.clone());
+            yew::platform::spawn_local(async move {
+                // A page that is served over plain HTTP has no clipboard.
+                let clipboard = window().navigator().clipboard();
+                if clipboard.is_undefined() || JsFuture::from(clipboard.write_text(&text)).await.is_err() {
+                    return outcome.set(Outcome::Failed);
+                }
+                outcome.set(Outcome::Copied);
+                Timeout::new(2000, move || outcome.set(Outcome::Idle)).forget();
+            });
+        }
+    };
+    html! {
+        <>
+            <button {onclick} aria-live="polite">
+                { if *outcome == Outcome::Copied { "Copied" } else { props.label.as_str() } }<span class="unseen">{ format!(" {}", props.what) }</span>
+            </button>
+            if *outcome == Outcome::Failed {
+                <textarea class="by-hand" readonly=true aria-label="The browser refused to copy, so copy this by hand" value={props.text.clone()} />
+            }
+        </>
+    }
 }
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub code: AttrValue,
-    /// Completes "Copy …" for a screen reader.
     pub what: AttrValue,
 }
 
 #[component]
 pub fn CodeBlock(props: &Props) -> Html {
-    let (label, block) = (use_state(|| "Copy"), use_node_ref());
-    let onclick = {
-        let (code, label, block) = (props.code.clone(), label.setter(), block.clone());
-        move |_| {
-            let (code, label, block) = (code.clone(), label.clone(), block.clone());
-            yew::platform::spawn_local(async move {
-                if copy(&code).await {
-                    label.set("Copied");
-                } else if let Some((selection, block)) =
-                    window().get_selection().ok().flatten().zip(block.get())
-                {
-                    let _ = selection.select_all_children(&block);
-                    label.set("Selected: press Ctrl+C");
-                }
-                Timeout::new(2000, move || label.set("Copy")).forget();
-            });
-        }
-    };
-    html! {
-        <div class="code">
-            <pre ref={block}><code>{ super::text(&props.code) }</code></pre>
-            <button {onclick} aria-live="polite">{ *label }<span class="unseen">{ format!(" {}", props.what) }</span></button>
-        </div>
-    }
+    // What is copied is what is shown: a crafted report cannot hide control characters in it.
+    let code = AttrValue::from(super::text(&props.code));
+    html! { <div class="code"><pre><code>{ code.clone() }</code></pre><CopyButton text={code} label="Copy" what={&props.what} /></div> }
 }

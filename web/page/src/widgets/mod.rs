@@ -8,7 +8,7 @@ use whyplan_report::kinds::{Confidence, Severity};
 use whyplan_report::prose::{Span, printable, spans};
 use yew::prelude::*;
 
-pub use self::copy::CodeBlock;
+pub use self::copy::{CodeBlock, CopyButton};
 pub use self::long_list::LongList;
 pub use self::theme::ThemeButton;
 
