@@ -79,6 +79,14 @@ test("the gate passes a harmless plan, but not an errored one", async (t) => {
   assert.deepEqual([status, outputs.complete], [1, "false"]);
 });
 
+test("a gate in whyplan.toml holds too, and the comment is still the report", async (t) => {
+  const { github, write, run } = await startJob(t);
+  write("whyplan.toml", 'fail_on = ["high"]\n');
+  assert.equal((await run({ files: DESTRUCTIVE })).status, 1);
+  assert.match(github.comments[0].body, /aws_db_instance\.orders/);
+  assert.equal((await run({ files: DESTRUCTIVE, config: write("lenient.toml", "") })).status, 0);
+});
+
 const UNUSABLE = {
   "a file that is not a plan": [{ files: "notes.txt" }, /plan/],
   "an empty file": [{ files: "empty.json" }, /empty/],
