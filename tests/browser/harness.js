@@ -42,6 +42,7 @@ export async function start() {
   });
   return {
     site,
+    browser,
     /** A fresh profile on the page. `page.problems` gathers script errors and policy violations. */
     async open({ hash = "", ...options } = {}) {
       const permissions = ["clipboard-read", "clipboard-write"];
