@@ -1,0 +1,161 @@
+"""The steps that scenarios are written in."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TypeAlias
+
+from prove import hcl
+from prove.emulator import Emulator
+from prove.review import Fix, Review, Unmet, require
+from prove.terraform import Refused, Terraform
+from toolcache import run
+
+ROOT = Path(__file__).resolve().parent.parent
+CLOUDLESS = (("local", "2.6.1"), ("null", "3.2.4"), ("random", "3.7.2"))
+
+Steps: TypeAlias = Callable[["Proof"], None]
+
+
+@dataclass(frozen=True)
+class Scenario:
+    name: str
+    case: Path
+    # The release to start with, then any that a fix upgrades to.
+    aws: tuple[str, ...]
+    steps: Steps
+
+
+SCENARIOS: dict[str, Scenario] = {}
+
+
+def scenario(case: str, *aws: str) -> Callable[[Steps], Steps]:
+    """Registers a function. `case` is `GROUP/NAME` in tests/corpus, or `NAME` in prove/cases."""
+
+    def register(steps: Steps) -> Steps:
+        name = steps.__name__.replace("_", "-")
+        if name in SCENARIOS:
+            raise ValueError(f"two scenarios are named {name}")
+        folder = ROOT / ("tests/corpus" if "/" in case else "prove/cases") / case
+        SCENARIOS[name] = Scenario(name, folder, aws, steps)
+        return steps
+
+    return register
+
+
+@contextmanager
+def refused(message: str) -> Iterator[None]:
+    """Terraform must stop with this in its error."""
+    try:
+        yield
+    except Refused as error:
+        require(message in " ".join(str(error).split()), f'expected "{message}", but {error}')
+    else:
+        raise Unmet(f'Terraform did not stop with "{message}"')
+
+
+class Proof:
+    """One run of a scenario. With `empty`, each fix loses its code, so the scenario must fail."""
+
+    def __init__(self, scenario: Scenario, whyplan: Path, cloud: Emulator, home: Path, empty: bool) -> None:
+        self.cloud = cloud
+        providers = [("aws", release) for release in scenario.aws] or CLOUDLESS
+        self.terraform = Terraform(home, cloud.url, providers)
+        self.followed: list[Fix] = []
+        self._scenario, self._whyplan, self._empty = scenario, whyplan, empty
+
+    def load(self, side: str) -> None:
+        """Switches to the case's `before` or `after`, with the snippets that were merged so far."""
+        terraform, aws = self.terraform, self._scenario.aws
+        terraform.replace_configuration(self._scenario.case / side)
+        if aws:
+            self._point_at_emulator(aws[0])
+        # Each `init` hashes the provider, which for AWS takes seconds.
+        terraform("get" if aws and (terraform.folder / ".terraform.lock.hcl").exists() else "init")
+        for fix in self.followed:
+            if fix.language == "hcl":
+                self._merge(fix)
+
+    def _point_at_emulator(self, release: str) -> None:
+        folder = self.terraform.folder
+        for path in folder.rglob("*.tf"):
+            path.write_text(self.cloud.with_live_ids(path.read_text()))
+        # Pinned, so that only a fix, and no bare `init -upgrade`, brings a newer release.
+        (folder / "versions.tf").write_text(
+            f'terraform {{\n  required_providers {{\n    aws = {{ version = "{release}" }}\n  }}\n}}\n'
+            'provider "aws" {\n  region = "us-east-1"\n}\n'
+        )
+        (folder / "emulator_override.tf").write_text(self.cloud.provider_block(release))
+
+    def start(self) -> None:
+        """Applies `before`, and switches to `after` if the case has one."""
+        self.load("before")
+        self.terraform("apply", "-auto-approve")
+        if (self._scenario.case / "after").exists():
+            self.load("after")
+
+    def plan(self, *options: str) -> Review:
+        self.terraform("plan", "-out=tfplan", *options)
+        return self.review_saved_plan()
+
+    def review_saved_plan(self) -> Review:
+        plan, lock = self.terraform.folder / "plan.json", self.terraform.folder / ".terraform.lock.hcl"
+        plan.write_text(self.terraform("show", "-json", "tfplan"))
+        files = [str(path) for path in (plan, lock) if path.exists()]
+        report = run([str(self._whyplan), "--format", "json", *files])
+        return Review(json.loads(plan.read_text()), json.loads(report))
+
+    def apply(self) -> None:
+        """Applies the last plan."""
+        self.terraform("apply", "tfplan")
+
+    def edit(self, pattern: str, replacement: str) -> None:
+        """Changes the root module's `main.tf` by a regular expression."""
+        path = self.terraform.folder / "main.tf"
+        text, count = re.subn(pattern, replacement, path.read_text())
+        require(count, f"main.tf holds no /{pattern}/")
+        path.write_text(text)
+
+    def follow(self, fix: Fix) -> str:
+        """Merges a snippet, or runs a command and returns its output."""
+        if self._empty:
+            fix = replace(fix, code="")
+        self.followed.append(fix)
+        if fix.language == "shell":
+            return self.terraform.shell(fix.code)
+        self._merge(fix)
+        return ""
+
+    def _merge(self, fix: Fix) -> None:
+        module = re.match(r"# In the source of (\S+)", fix.code)
+        hcl.merge(self.terraform.source_of(module[1]) if module else self.terraform.folder, fix.code)
+
+    def upgrade(self, fix: Fix) -> None:
+        fix.asks("terraform init -upgrade")
+        self.follow(fix)
+        self.terraform("init", "-upgrade")
+
+    def apply_by_itself(self, fix: Fix, may_report: str | None = None) -> None:
+        """Applies a snippet with the other edits held back, and then brings those back.
+
+        The apply may end with the error `may_report`, but only if the fix warns of it.
+        """
+        fix.asks("by itself first")
+        self.load("before")
+        self.follow(fix)
+        lost = {address: action for address, action in self.plan().actions().items() if "delete" in action}
+        require(not lost, f"applied by itself, the fix destroys what it is to keep: {lost}")
+        try:
+            self.apply()
+        except Refused as error:
+            if not (may_report and may_report in fix.cost and may_report in str(error)):
+                raise
+        self.load("after")
+
+    def settles(self, fix: Fix) -> None:
+        """After the fix, nothing is left to do."""
+        self.follow(fix)
+        self.plan().is_settled()

@@ -1,0 +1,92 @@
+"""One plan, as Terraform and whyplan each see it, and the checks that a scenario makes of it."""
+
+import re
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+Document: TypeAlias = dict[str, Any]
+# Terraform's actions for one object, in their order.
+Action: TypeAlias = Literal["create", "update", "delete", "forget", "read", "delete create", "create delete"]
+
+
+class Unmet(Exception):
+    """A check did not hold."""
+
+
+def require(holds: object, complaint: str) -> None:
+    if not holds:
+        raise Unmet(complaint)
+
+
+@dataclass(frozen=True)
+class Fix:
+    title: str
+    code: str
+    language: str
+    cost: str
+
+    def asks(self, step: str) -> None:
+        """A scenario takes a further step only if the fix tells its reader to."""
+        require(step in self.cost or step in self.code, f'the fix does not say "{step}"')
+
+
+@dataclass(frozen=True)
+class Review:
+    plan: Document
+    report: Document
+
+    def actions(self) -> dict[str, str]:
+        planned = {it["address"]: it["change"]["actions"] for it in self.plan.get("resource_changes", [])}
+        return {address: " ".join(steps) for address, steps in planned.items() if steps != ["no-op"]}
+
+    def before(self, address: str) -> Document:
+        return dict(self._planned(address)["before"])
+
+    def after(self, address: str) -> Document:
+        return dict(self._planned(address)["after"])
+
+    def plans(self, address: str, action: Action | None) -> None:
+        """Terraform plans this action, or with `None` leaves the object alone."""
+        found = self.actions().get(address)
+        require(found == action, f"for {address}, Terraform plans {found}, not {action}")
+
+    def plans_only(self, actions: dict[str, Action]) -> None:
+        require(self.actions() == actions, f"Terraform plans {self.actions()}, not {actions}")
+
+    def is_settled(self) -> None:
+        """Terraform changes no object, and whyplan reports nothing but moves."""
+        self.plans_only({})
+        left = [it["address"] for it in self.report["changes"] if it["action"] != "no-op" or it["risks"]]
+        require(not left, f"whyplan still reports {left}")
+
+    def problems(self, address: str) -> set[str]:
+        """The kinds of cause and risk that whyplan gives a change."""
+        findings = [finding for it in self._changes(address) for finding in (it["cause"], *it["risks"])]
+        return {finding["kind"] for finding in findings}
+
+    def severity(self, address: str) -> str:
+        (change,) = self._changes(address)
+        return str(change["severity"])
+
+    def has(self, address: str, problem: str) -> None:
+        found = self.problems(address)
+        require(problem in found, f"for {address}, whyplan reports {sorted(found)}, not {problem}")
+
+    def lacks(self, address: str, problem: str) -> None:
+        require(problem not in self.problems(address), f"for {address}, whyplan still reports {problem}")
+
+    def fix(self, address: str, problem: str, title: str) -> Fix:
+        """The one fix whose title matches, of a change that has the problem."""
+        self.has(address, problem)
+        offered = [fix for it in self._changes(address) for fix in it["fixes"]]
+        found = [fix for fix in offered if re.search(title, fix["title"])]
+        titles = [fix["title"] for fix in offered]
+        require(len(found) == 1, f"for {address}, {len(found)} of {titles} match /{title}/")
+        return Fix(*(found[0][key] for key in ("title", "code", "language", "cost")))
+
+    def _planned(self, address: str) -> Document:
+        (change,) = (it["change"] for it in self.plan["resource_changes"] if it["address"] == address)
+        return dict(change)
+
+    def _changes(self, address: str) -> list[Document]:
+        return [change for change in self.report["changes"] if change["address"] == address]
