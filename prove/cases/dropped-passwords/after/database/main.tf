@@ -1,0 +1,1 @@
+# The password is no longer here.

@@ -1,0 +1,3 @@
+resource "random_password" "admin" {
+  length = 28
+}

@@ -1,0 +1,12 @@
+resource "aws_ecr_repository" "api" {
+  name         = "api"
+  force_delete = true
+
+  encryption_configuration {
+    encryption_type = "AES256"
+  }
+
+  lifecycle {
+    create_before_destroy = true
+  }
+}
