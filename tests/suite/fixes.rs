@@ -39,6 +39,27 @@ fn every_fix_for_every_fixture_parses() {
 }
 
 #[test]
+fn ignore_changes_names_only_what_terraform_can_address() {
+    let ignored = |saved: Value, live: Value| {
+        let mut drifted = plan([entry("a_b.c", &["update"], live.clone(), saved.clone(), Value::Null)]);
+        drifted["resource_drift"] = json!([entry("a_b.c", &["update"], saved, live, Value::Null)]);
+        let report = report(drifted);
+        fixes(&report)
+            .find_map(|fix| {
+                Some(fix["code"].as_str()?.split_once("ignore_changes = ")?.1.lines().next()?.to_owned())
+            })
+            .unwrap()
+    };
+    assert_eq!(ignored(json!({"tags": {"Team": "a"}}), json!({"tags": {"Team": "b"}})), r#"[tags["Team"]]"#);
+    assert_eq!(ignored(json!({"input": {"a": 1}}), json!({"input": {"a": 2}})), "[input]");
+    assert_eq!(ignored(json!({"ingress": [{"port": 1}]}), json!({"ingress": [{"port": 2}]})), "[ingress]");
+    assert_eq!(
+        ignored(json!({"settings": [{"size": 1}]}), json!({"settings": [{"size": 2}]})),
+        "[settings[0].size]"
+    );
+}
+
+#[test]
 fn odd_keys_survive_in_commands_and_in_hcl() {
     for key in ODD_KEYS {
         let address = format!("module.m[\"{key}\"].aws_ebs_volume.a[\"{key}\"]");

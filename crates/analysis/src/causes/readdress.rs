@@ -327,7 +327,7 @@ fn for_each_fix(
 
     let keys: Vec<String> = new.iter().map(|text| hcl_string(&key(text))).collect();
     let body = format!(
-        "# Replace count with this, and count.index with each.key.\nfor_each = toset([{}])",
+        "# Replace count with this, and each LIST[count.index] with each.key.\nfor_each = toset([{}])",
         keys.join(", ")
     );
     let cost = "Only the state changes for the instances that stay. Every index needs a `moved` block, so add any that the plan does not list.";

@@ -98,19 +98,40 @@ pub fn keep_value(
     };
     // The state holds a hash of what the configuration would have to say.
     let value = diff::literal(old, unit.secrets).filter(|_| !subject.traits.hashed.matches(&delta.dotted))?;
-    Some(in_resource(unit, subject, title, &argument(&path, &value)?, cost))
+    // A name that another block repeats, as a table's key and its `attribute` do, must go back there too.
+    let is_twin = |other: &&Delta| {
+        other.path.top() != path.top() && delta.before.as_str().is_some() && other.texts() == delta.texts()
+    };
+    let twins = subject
+        .deltas
+        .iter()
+        .filter(is_twin)
+        .filter(|twin| twin.path.len() > 1)
+        .filter_map(|twin| argument(&twin.path, &value));
+    let body: Vec<String> = [argument(&path, &value)?].into_iter().chain(twins).collect();
+    Some(in_resource(unit, subject, title, &body.join("\n"), cost))
 }
 
+/// Names as much of the path as surely works, which may be a whole block. A plan tells neither a set
+/// from a list nor a map from an object, and Terraform rejects an index into a set and silently
+/// disregards a map's key that is written with a dot.
 pub fn ignore_changes(unit: &Unit<'_>, subject: &Subject<'_>, delta: &Delta, cost: &str) -> Fix {
-    // A set's elements have no position, and only a block that occurs once is surely not in a set.
-    let is_addressable = |length: &usize| match delta.path[*length] {
-        Step::Key(_) => true,
-        Step::Index(_) => {
-            length + 1 < delta.path.len()
-                && subject.change.after.at(&delta.path[..*length]).items().len() == 1
+    let mut path = Path(delta.path.iter().take(1).cloned().collect()).to_string();
+    for (position, pair) in delta.path.windows(2).enumerate() {
+        let is_only_block = |name: &str| {
+            unit.common.single_blocks.iter().any(|known| known == name)
+                && position + 2 < delta.path.len()
+                && subject.change.after.at(&delta.path[..=position]).items().len() == 1
+        };
+        match pair {
+            [Step::Key(name), Step::Index(_)] if is_only_block(name) => path += "[0]",
+            [Step::Index(_), Step::Key(name)] if is_identifier(name) => path += &format!(".{name}"),
+            [Step::Key(name), Step::Key(key)] if unit.common.maps.matches(name) => {
+                path += &format!("[{}]", hcl_string(key))
+            }
+            _ => break,
         }
-    };
-    let path = Path(delta.path[..(0..delta.path.len()).take_while(is_addressable).count()].to_vec());
+    }
     let body = block("lifecycle", &format!("ignore_changes = [{path}]"));
     in_resource(unit, subject, format!("Ignore changes to {}", code(&path)), &body, cost)
 }

@@ -58,6 +58,8 @@ pub struct Common {
     pub added_defaults: Patterns,
     pub protected_if: Condition,
     pub kept_if: Condition,
+    pub maps: Patterns,
+    pub single_blocks: Vec<String>,
     pub written_by: Reasons,
     guess: guess::Words,
 }

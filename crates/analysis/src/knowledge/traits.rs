@@ -33,6 +33,7 @@ pub struct Traits {
     // What stands in a destroy's way.
     pub protected_if: Option<Condition>,
     pub kept_if: Option<Condition>,
+    pub keeping_replaces: bool,
     pub empty_unless: Option<String>,
     pub backup: Option<Backup>,
     pub used_by: Vec<String>,
@@ -69,6 +70,8 @@ pub struct Backup {
     pub condition: Option<Condition>,
     /// An attribute without which the provider refuses to make the backup, and so to destroy.
     pub needs: Option<String>,
+    /// More to know about turning the backup on.
+    pub note: Option<String>,
 }
 
 /// A number that the service raises with each change.

@@ -101,5 +101,6 @@ fn take_backup(review: &Review<'_, '_>) -> Option<whyplan_report::model::Fix> {
         );
     }
     let cost = "Apply it by itself first, with the other edits held back: a destroy obeys the state, not the new configuration.";
-    Some(review.edit(format!("Have the destroy leave {}", backup.what), &body, cost))
+    let cost = backup.note.as_ref().map_or_else(|| cost.to_owned(), |note| format!("{cost} {note}"));
+    Some(review.edit(format!("Have the destroy leave {}", backup.what), &body, &cost))
 }

@@ -44,7 +44,17 @@ pub fn check(review: &Review<'_, '_>, findings: &mut Findings) {
         confidence = Confidence::Likely;
         explanation += &format!(" That is unless {setting} is on already, which the input does not show.");
     }
-    let mut cost = "Apply it by itself first, with the version unchanged: a destroy obeys the old state. Versions that are kept are no longer managed, so remove them by hand.".to_owned();
+    let mut cost = if subject.traits.keeping_replaces {
+        let cost = format!(
+            "The next plan then only creates the new version. Setting {setting} cannot save this one, because that forces a replacement itself."
+        );
+        let command = ["terraform", "state", "rm", &subject.address().canonical()];
+        findings.fix(fixes::command("Keep this version by dropping it from the state", &command, cost));
+        "It holds for the versions that are made from now on.".to_owned()
+    } else {
+        "Apply it by itself first, with the version unchanged: a destroy obeys the old state.".to_owned()
+    };
+    cost += " Versions that are kept are no longer managed, so remove them by hand.";
     if let Some((version, source)) = added.as_ref().filter(|_| is_too_old != Some(false)) {
         let release = &subject.release;
         cost += &format!(" It needs {} {version}; {}.", release.name, release.describe());

@@ -93,10 +93,10 @@ pub fn story(
             false => fence(if fix.language == Language::Hcl { "hcl" } else { "sh" }, &fix.code),
         };
         format!(
-            "**Fix:** {}. {} {}\n\n{code}",
+            "**Fix:** {}. {}{}\n\n{code}",
             sentence(&fix.title),
             sentence(&fix.cost),
-            fix.source.as_deref().map(source).unwrap_or_default()
+            fix.source.as_deref().map(|url| format!(" {}", source(url))).unwrap_or_default()
         )
     });
     text.extend(fixes.next());
