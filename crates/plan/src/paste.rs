@@ -60,29 +60,26 @@ fn without_colour<'a>(line: &'a str, escape: &str) -> Cow<'a, str> {
     if !line.contains(if escape.is_empty() { "[" } else { escape }) {
         return Cow::Borrowed(line);
     }
+    let opener = format!("{escape}[");
     let mut plain = String::with_capacity(line.len());
     let mut rest = line;
-    while let Some(bracket) = rest.find('[') {
-        let (before, code) = (&rest[..bracket], &rest[bracket + 1..]);
+    while let Some((before, code)) = rest.split_once(&opener) {
         let length = code.bytes().take_while(|byte| byte.is_ascii_digit() || b";?".contains(byte)).count();
         let is_code = match code.as_bytes().get(length) {
             Some(letter) if escape.is_empty() => length > 0 && b"mK".contains(letter),
             Some(letter) => letter.is_ascii_alphabetic(),
             None => false,
         };
-        match before.strip_suffix(escape).filter(|_| is_code) {
-            Some(before) => {
-                plain.push_str(before);
-                rest = &code[length + 1..];
-                // Jenkins hides its notes in concealed text.
-                if code.starts_with("8mha:") {
-                    rest = rest.find(escape).map_or("", |end| &rest[end..]);
-                }
+        plain.push_str(before);
+        if is_code {
+            rest = &code[length + 1..];
+            // Jenkins hides its notes in concealed text.
+            if code.starts_with("8mha:") {
+                rest = rest.find(escape).map_or("", |end| &rest[end..]);
             }
-            None => {
-                plain.push_str(&rest[..=bracket]);
-                rest = code;
-            }
+        } else {
+            plain.push_str(&opener);
+            rest = code;
         }
     }
     Cow::Owned(plain + rest)
