@@ -20,6 +20,7 @@ mod diff;
 mod fixes;
 mod graph;
 mod knowledge;
+mod needles;
 mod risks;
 mod secrets;
 mod shapes;

@@ -1,17 +1,15 @@
 //! Links by value, for where references stop: an attribute whose old value was another resource's
 //! old id, and which is unknown now just as that id is, most likely refers to it.
 
-use aho_corasick::AhoCorasick;
 use rustc_hash::FxHashMap;
 use whyplan_plan::{Action, Value};
 
 use super::{Graph, MAX_INSTANCES};
 use crate::diff::Delta;
+use crate::needles::Needles;
 use crate::shapes;
 use crate::unit::Subject;
 
-/// Shorter values match inside other text by chance.
-const MIN_EMBEDDED: usize = 6;
 const MAX_VALUE: usize = 400;
 
 /// An attribute of another change whose old value shows in the attribute asked about.
@@ -25,8 +23,8 @@ pub struct Echo<'a> {
 
 pub(super) struct Echoes<'a> {
     by_old_value: FxHashMap<&'a str, Vec<Echo<'a>>>,
-    embedded: Vec<&'a str>,
-    automaton: Option<AhoCorasick>,
+    /// The old values that are telling even inside other text.
+    embedded: Needles<&'a str>,
     /// Changes whose counter moves, by their ids and names, and by the counter's old value.
     counters: FxHashMap<&'a str, Vec<&'a Subject<'a>>>,
     /// Changes of an object's own name, by the old name.
@@ -39,8 +37,7 @@ impl<'a> Echoes<'a> {
     fn new(graph: &Graph<'a>) -> Self {
         let mut echoes = Self {
             by_old_value: FxHashMap::default(),
-            embedded: Vec::new(),
-            automaton: None,
+            embedded: Needles::default(),
             counters: FxHashMap::default(),
             renames: FxHashMap::default(),
             new_by_last_word: FxHashMap::default(),
@@ -67,7 +64,11 @@ impl<'a> Echoes<'a> {
                 }
             }
         }
-        echoes.automaton = AhoCorasick::new(&echoes.embedded).ok();
+        let is_telling = |(text, echoes): &(&&str, &Vec<Echo<'_>>)| {
+            echoes[0].is_strong || text.contains(|it: char| it.is_ascii_digit())
+        };
+        echoes.embedded =
+            Needles::new(echoes.by_old_value.iter().filter(is_telling).map(|(text, _)| *text).collect());
         echoes
     }
 
@@ -97,14 +98,7 @@ impl<'a> Echoes<'a> {
             }) else {
                 continue;
             };
-            let echoes = self.by_old_value.entry(text).or_default();
-            if echoes.is_empty()
-                && text.len() >= MIN_EMBEDDED
-                && (is_strong || text.contains(|it: char| it.is_ascii_digit()))
-            {
-                self.embedded.push(text);
-            }
-            push_bounded(echoes, Echo { subject, attribute, is_strong });
+            push_bounded(self.by_old_value.entry(text).or_default(), Echo { subject, attribute, is_strong });
         }
     }
 }
@@ -160,10 +154,10 @@ impl<'a> Graph<'a> {
         delta.before.for_each_leaf(&mut |_, leaf| {
             let Some(old) = leaf.text().filter(|_| found.len() < 8 * MAX_INSTANCES) else { return };
             let old = crate::content::unwrap(old).text;
-            let inside = index.automaton.iter().flat_map(|it| it.find_overlapping_iter(old.as_ref()));
+            let inside = index.embedded.find(old.as_bytes()).into_iter();
             let inside = inside
-                .filter(|hit| shapes::is_token_at(&old, hit.start(), hit.end()))
-                .map(|hit| index.embedded[hit.pattern()]);
+                .filter(|(range, _)| shapes::is_token_at(&old, range.start, range.end))
+                .map(|(_, value)| *value);
             for value in inside.take(MAX_INSTANCES).chain([old.as_ref()]) {
                 let echoes = index.by_old_value.get(value).into_iter().flatten();
                 found.extend(echoes.map(|echo| (if value == old { usize::MAX } else { value.len() }, *echo)));

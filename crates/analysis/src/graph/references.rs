@@ -136,7 +136,7 @@ impl<'a> Graph<'a> {
     ) {
         for ((mode, resource_type, name), config) in &module.resources {
             let user = Address::new(modules.clone(), *mode, resource_type, name, None);
-            for (argument, setting) in &config.body {
+            for (argument, setting) in config.body.iter() {
                 let mut expressions = Vec::new();
                 add_setting(setting, &mut expressions);
                 expressions.retain(|expression| !expression.references.is_empty());

@@ -110,6 +110,14 @@ pub(super) fn covers(pattern: &str, dotted: &str) -> bool {
     if !pattern.contains('*') {
         return dotted.strip_prefix(pattern).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
     }
+    // Ruling out by the longest literal part first saves trying each prefix.
+    if pattern
+        .split('*')
+        .max_by_key(|part| part.len())
+        .is_some_and(|part| !dotted.contains(part.trim_start_matches('.')))
+    {
+        return false;
+    }
     // `*.x` means `x` at any depth, the top included.
     glob(pattern, dotted)
         || dotted.match_indices('.').any(|(dot, _)| glob(pattern, &dotted[..dot]))
@@ -123,7 +131,11 @@ pub fn glob(pattern: &str, text: &str) -> bool {
     let Some(inner) = text.strip_prefix(prefix).and_then(|rest| rest.strip_suffix(suffix)) else {
         return false;
     };
-    middle.split('*').try_fold(inner, |rest, part| rest.split_once(part).map(|(_, after)| after)).is_some()
+    middle.is_empty()
+        || middle
+            .split('*')
+            .try_fold(inner, |rest, part| rest.split_once(part).map(|(_, after)| after))
+            .is_some()
 }
 
 #[cfg(test)]

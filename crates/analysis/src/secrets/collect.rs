@@ -1,7 +1,7 @@
 //! Gathers secrets from every part of the input, unchanged resources included.
 
 use rustc_hash::FxHashSet;
-use whyplan_plan::{Address, LazyValue, Plan, Value};
+use whyplan_plan::{LazyValue, Module, Plan, Value};
 
 use super::hunt::{Secrets, is_telling};
 use super::prepare::secret_attributes;
@@ -30,10 +30,23 @@ impl Collector {
             self.search(&output.after, MAX_LAYERS);
         }
         for object in &plan.untouched {
-            self.search_lazily(&object.value);
-            self.add_listed(&object.address, &object.value, knowledge);
+            match secret_attributes(&object.address, knowledge) {
+                [] => self.search_lazily(&object.value),
+                names => {
+                    let value = object.value.to_value();
+                    self.search(&value, MAX_LAYERS);
+                    names.iter().for_each(|name| self.add_value(value.attribute(name)));
+                }
+            }
         }
         plan.other_values.iter().for_each(|value| self.search_lazily(value));
+        let mut modules: Vec<&Module> = plan.config.iter().collect();
+        while let Some(module) = modules.pop() {
+            modules.extend(module.calls.values().map(|call| &call.module));
+            let constants =
+                module.resources.values().flat_map(|config| config.body.constants(patterns::may_name_secret));
+            constants.for_each(|constant| self.search(&constant, MAX_LAYERS));
+        }
     }
 
     /// Adds what stands in a secret's place on the other side of a change, and builds the search.
@@ -49,12 +62,6 @@ impl Collector {
             self.add_counterparts(&secrets, before, after, MAX_LAYERS);
         }
         if self.found.len() == known { secrets } else { Secrets::new(self.found) }
-    }
-
-    fn add_listed(&mut self, address: &Address, value: &LazyValue, knowledge: &Knowledge) {
-        for name in secret_attributes(address, knowledge) {
-            self.add_value(value.get().attribute(name));
-        }
     }
 
     fn search_lazily(&mut self, value: &LazyValue) {
@@ -77,7 +84,7 @@ impl Collector {
                     }
                 }
             }
-            Value::String(text) if layers > 0 => {
+            Value::String(text) if layers > 0 && text.len() > 8 => {
                 let text = content::unwrap(text).text;
                 for range in patterns::find(&text) {
                     // A guess from text is too weak to mask a common word everywhere.

@@ -111,11 +111,11 @@ pub fn encoded_runs(text: &[u8]) -> impl Iterator<Item = (Range<usize>, Vec<Vec<
     /// Encoders wrap their lines at 60 letters or more.
     const WRAPPED: usize = 60;
     let is_part = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/-_".contains(byte);
-    let mut at = 0;
+    let (mut at, mut letters) = (0, Vec::new());
     std::iter::from_fn(move || {
         loop {
             let start = at + text[at..].iter().position(is_part)?;
-            let mut letters: Vec<u8> = Vec::new();
+            letters.clear();
             at = start;
             loop {
                 let line = text[at..].iter().take_while(|byte| is_part(byte)).count();
@@ -131,25 +131,38 @@ pub fn encoded_runs(text: &[u8]) -> impl Iterator<Item = (Range<usize>, Vec<Vec<
                 at += gap;
             }
             at += text[at..].iter().take(2).take_while(|byte| **byte == b'=').count();
-            if letters.len() >= SHORTEST {
-                return Some((start..at, decodings(letters)));
+            let is_hex = letters.iter().all(u8::is_ascii_hexdigit);
+            if letters.len() >= SHORTEST && (is_hex || letters.iter().any(u8::is_ascii_uppercase)) {
+                return Some((start..at, decodings(&mut letters)));
             }
         }
     })
 }
 
-fn decodings(mut letters: Vec<u8>) -> Vec<Vec<u8>> {
+/// Most runs are lower-case names, and are not decoded. The base64 of a short secret can lack
+/// capitals too, so those few spellings are searched for as they are.
+pub fn base64_without_capitals(secret: &str) -> impl Iterator<Item = String> {
+    const LONGEST: usize = 24;
+    (0..3).filter(|_| secret.len() <= LONGEST).filter_map(|shift| {
+        let encoded = STANDARD_NO_PAD.encode([&[0; 2][..shift], secret.as_bytes()].concat());
+        // Letters at the ends depend on the neighbouring bytes too.
+        let inner = &encoded[(shift * 8).div_ceil(6)..(shift + secret.len()) * 8 / 6];
+        (!inner.contains(char::is_uppercase)).then(|| inner.to_owned())
+    })
+}
+
+fn decodings(letters: &mut [u8]) -> Vec<Vec<u8>> {
     let mut decoded: Vec<Vec<u8>> = Vec::new();
     decoded
         .extend(letters.chunks(2).map(|pair| hex(pair).map(|byte| byte as u8)).collect::<Option<Vec<u8>>>());
-    for letter in &mut letters {
+    for letter in letters.iter_mut() {
         *letter = match *letter {
             b'-' => b'+',
             b'_' => b'/',
             other => other,
         };
     }
-    let gzip_start = memchr::memmem::find(&letters, b"H4sI");
+    let gzip_start = memchr::memmem::find(letters, b"H4sI");
     for start in (0..4).chain(gzip_start.filter(|start| *start >= 4)) {
         let mut whole = letters[start..].to_vec();
         let length = whole.len() * 3 / 4;

@@ -3,37 +3,27 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use rustc_hash::FxHashSet;
 
 use super::{MASK, escapes, patterns};
+use crate::needles::Needles;
 
 /// Escapes and encodings are undone to this depth: base64 of JSON of a URL is three.
 const MAX_LAYERS: usize = 3;
-/// Longer secrets would make the automaton large, and few texts are long enough to hold them.
-const LONG: usize = 512;
 
 #[derive(Default)]
 pub struct Secrets {
     /// Every secret. A short one is masked only where it is the whole value.
     whole: FxHashSet<String>,
-    pub(super) short_patterns: Vec<String>,
-    pub(super) automaton: Option<AhoCorasick>,
-    long: Vec<String>,
+    pub(super) telling: Needles<String>,
 }
 
 impl Secrets {
     pub(super) fn new(whole: FxHashSet<String>) -> Self {
-        let (long, short_patterns): (Vec<String>, Vec<String>) =
-            whole.iter().filter(|secret| is_telling(secret)).cloned().partition(|secret| secret.len() > LONG);
-        let builder =
-            || AhoCorasick::builder().kind(Some(AhoCorasickKind::ContiguousNFA)).build(&short_patterns);
-        let automaton = (!short_patterns.is_empty()).then(|| {
-            builder()
-                .or_else(|_| AhoCorasick::new(&short_patterns))
-                .expect("the input limit bounds the patterns")
-        });
-        Self { whole, short_patterns, automaton, long }
+        let telling = whole.iter().filter(|secret| is_telling(secret));
+        let spellings =
+            telling.flat_map(|secret| escapes::base64_without_capitals(secret).chain([secret.clone()]));
+        Self { telling: Needles::new(spellings.collect()), whole }
     }
 
     /// `text` with each secret replaced by [`MASK`].
@@ -61,13 +51,8 @@ impl Secrets {
     }
 
     fn find_copies(&self, text: &[u8], layers: usize) -> Vec<Range<usize>> {
-        let mut found: Vec<Range<usize>> = Vec::new();
-        found.extend(
-            self.automaton.iter().flat_map(|it| it.find_overlapping_iter(text)).map(|hit| hit.range()),
-        );
-        for secret in self.long.iter().filter(|secret| secret.len() <= text.len()) {
-            found.extend(memchr::memmem::find_iter(text, secret).map(|start| start..start + secret.len()));
-        }
+        let mut found: Vec<Range<usize>> =
+            self.telling.find(text).into_iter().map(|(range, _)| range).collect();
         if layers == 0 {
             return found;
         }
@@ -156,6 +141,11 @@ mod tests {
                 "a (sensitive) b"
             );
         }
+    }
+
+    #[test]
+    fn base64_with_no_capital_letter_is_found_too() {
+        assert_eq!(mask(&["rg0sw3"], "a cmcwc3cz b"), "a (sensitive) b");
     }
 
     #[test]

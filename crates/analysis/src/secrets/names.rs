@@ -103,7 +103,12 @@ pub const STEMS: &[&str] = &[
 ];
 
 pub fn is_secret_name(name: &str) -> bool {
-    if name.len() > 128 {
+    name.len() <= 128 && super::patterns::has_stem(name) && ends_as_secret(name)
+}
+
+pub(super) fn ends_as_secret(name: &str) -> bool {
+    // The commonest names with a stem in them.
+    if ["_id", "_arn", "_name"].iter().any(|end| name.ends_with(end)) {
         return false;
     }
     let mut joined = String::with_capacity(name.len());
@@ -141,14 +146,11 @@ pub fn is_secret_name(name: &str) -> bool {
 
 /// Whether the entry `key` of `map` is a secret by its name, or by the `name` beside it.
 pub fn is_secret_entry(map: &Map, key: &str, value: &Value) -> bool {
-    if !could_be_secret(value) {
-        return false;
-    }
     let is_named_value = key.eq_ignore_ascii_case("value")
         && ["name", "Name", "key", "Key"]
             .iter()
             .any(|label| map.get(label).and_then(Value::as_str).is_some_and(is_secret_name));
-    is_named_value || is_secret_name(key)
+    (is_named_value || is_secret_name(key)) && could_be_secret(value)
 }
 
 /// Whether a type's name says that its payload is secret.

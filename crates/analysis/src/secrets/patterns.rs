@@ -3,8 +3,6 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
-
 use super::names;
 
 /// How issuers begin their tokens, so that scanners can tell them.
@@ -26,31 +24,66 @@ const TOKEN_PREFIXES: &[&str] = &[
 const URL: &str = "://";
 const PEM: &str = "PRIVATE KEY-----";
 
-static SIGNS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-    let signs =
-        [URL, PEM].into_iter().chain(TOKEN_PREFIXES.iter().copied()).chain(names::STEMS.iter().copied());
-    AhoCorasick::builder().ascii_case_insensitive(true).build(signs).expect("a few short patterns")
+/// What may start a secret or its name.
+static SIGNS: LazyLock<Vec<(&str, Kind)>> = LazyLock::new(|| {
+    let tokens = TOKEN_PREFIXES.iter().map(|prefix| (*prefix, Kind::Token));
+    [(URL, Kind::Url), (PEM, Kind::Pem)]
+        .into_iter()
+        .chain(tokens)
+        .chain(names::STEMS.iter().map(|stem| (*stem, Kind::Name)))
+        .collect()
 });
+
+/// For each pair of bytes, folded by [`pair`], one bit for each sign that starts with it.
+static STARTS: LazyLock<Vec<u64>> = LazyLock::new(|| {
+    let mut starts = vec![0; 1 << 10];
+    for (number, (sign, _)) in SIGNS.iter().enumerate() {
+        starts[pair(sign.as_bytes()[0], sign.as_bytes()[1])] |= 1 << number;
+    }
+    starts
+});
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Url,
+    Pem,
+    Token,
+    Name,
+}
+
+/// The low five bits are the same for a letter in either case.
+fn pair(first: u8, second: u8) -> usize {
+    usize::from(first & 31) << 5 | usize::from(second & 31)
+}
+
+/// Each sign in `text`, in any letter case, with where it starts.
+fn signs(text: &str) -> impl Iterator<Item = (usize, &'static str, Kind)> {
+    let (bytes, starts, signs) = (text.as_bytes(), STARTS.as_slice(), SIGNS.as_slice());
+    bytes.windows(2).enumerate().filter_map(move |(at, two)| {
+        let mut candidates = starts[pair(two[0], two[1])];
+        while candidates != 0 {
+            let (sign, kind) = signs[candidates.trailing_zeros() as usize];
+            if bytes.get(at..at + sign.len()).is_some_and(|found| found.eq_ignore_ascii_case(sign.as_bytes()))
+            {
+                return Some((at, sign, kind));
+            }
+            candidates &= candidates - 1;
+        }
+        None
+    })
+}
 
 /// Where `text` holds something that reads as a secret.
 pub fn find(text: &str) -> Vec<Range<usize>> {
-    let mut found = Vec::new();
-    let mut done = 0;
-    for sign in SIGNS.find_overlapping_iter(text) {
-        if sign.start() < done {
-            continue;
-        }
-        let secret = match sign.pattern().as_usize() {
-            0 => url_password(text, sign.end()),
-            1 => private_key(text, sign.end()),
-            number if number < 2 + TOKEN_PREFIXES.len() => {
-                token(text, sign.range(), TOKEN_PREFIXES[number - 2])
-            }
-            _ => secret_name_around(text, sign.start()).and_then(|name| assigned_value(text, name)),
-        };
-        if let Some(range) = secret {
-            done = range.end;
-            found.push(range);
+    let mut found: Vec<Range<usize>> = Vec::new();
+    for (at, sign, kind) in signs(text) {
+        if found.last().is_none_or(|last| last.end <= at) {
+            found.extend(match kind {
+                Kind::Url => url_password(text, at + sign.len()),
+                Kind::Pem => private_key(text, at + sign.len()),
+                Kind::Token => token(text, at..at + sign.len(), sign),
+                Kind::Name => secret_name_around(text, at).and_then(|name| assigned_value(text, name)),
+            });
         }
     }
     found
@@ -58,15 +91,18 @@ pub fn find(text: &str) -> Vec<Range<usize>> {
 
 /// Whether unparsed JSON might hold a secret by its name. It spares parsing most unchanged resources.
 pub fn may_name_secret(json: &str) -> bool {
-    SIGNS.find_overlapping_iter(json).any(|sign| match sign.pattern().as_usize() {
-        0 => url_password(json, sign.end()).is_some(),
-        number if number < 2 + TOKEN_PREFIXES.len() => false,
-        _ => secret_name_around(json, sign.start()).is_some_and(|name| {
-            !["\":null", "\":\"\"", "\":false", "\":true", "\":[]"]
-                .iter()
-                .any(|unset| json[name.end..].starts_with(unset))
-        }),
+    const UNSET: &[&str] = &["\":null", "\":\"\"", "\":false", "\":true", "\":[]", "\":{\"references"];
+    signs(json).any(|(at, sign, kind)| match kind {
+        Kind::Url => url_password(json, at + sign.len()).is_some(),
+        Kind::Pem | Kind::Token => false,
+        Kind::Name => secret_name_around(json, at)
+            .is_some_and(|name| !UNSET.iter().any(|unset| json[name.end..].starts_with(unset))),
     })
+}
+
+/// Whether `text` has one of the stems that every secret name has.
+pub(super) fn has_stem(text: &str) -> bool {
+    signs(text).any(|(.., kind)| kind == Kind::Name)
 }
 
 fn secret_name_around(text: &str, at: usize) -> Option<Range<usize>> {
@@ -75,7 +111,7 @@ fn secret_name_around(text: &str, at: usize) -> Option<Range<usize>> {
     let bytes = text.as_bytes();
     let start = at - bytes[..at].iter().rev().take(LONGEST).take_while(|byte| is_name_part(byte)).count();
     let end = at + bytes[at..].iter().take(LONGEST).take_while(|byte| is_name_part(byte)).count();
-    names::is_secret_name(&text[start..end]).then_some(start..end)
+    names::ends_as_secret(&text[start..end]).then_some(start..end)
 }
 
 /// The value in `NAME=value`, `"name": "value"`, `--name value` or `<name>value<`.

@@ -11,20 +11,19 @@ impl Secrets {
     /// `source_names` gives the text of the configuration's own names. A secret that is one of
     /// those is no copy, and masking it would only ruin addresses.
     pub fn scrub(&self, report: Report, source_names: impl FnOnce() -> String) -> Report {
-        let Some(automaton) = &self.automaton else { return report };
-        let json = report.to_json();
-        let unescaped = json
-            .replace("\\\\", "\\")
-            .replace("\\\"", "\"")
-            .replace("\\\\", "\\")
-            .replace("\\\"", "\"")
-            .replace("$${", "${");
-        let mut present: Vec<&str> = [&json, &unescaped]
-            .into_iter()
-            .flat_map(|text| automaton.find_overlapping_iter(text.as_str()))
-            .map(|hit| self.short_patterns[hit.pattern()].as_str())
-            .filter(|secret| is_distinctive(secret))
-            .collect();
+        if self.telling.all().is_empty() {
+            return report;
+        }
+        let mut texts = vec![report.to_json()];
+        // An instance key is quoted as HCL and then as JSON.
+        if self.telling.all().iter().any(|secret| secret.contains(['"', '\\', '{'])) {
+            let unescape = |text: &str| text.replace("\\\"", "\"").replace("\\\\", "\\");
+            let once = unescape(&texts[0]);
+            texts.extend([unescape(&once).replace("$${", "${").replace("%%{", "%{"), once]);
+        }
+        let found = texts.iter().flat_map(|text| self.telling.find(text.as_bytes()));
+        let mut present: Vec<&str> =
+            found.map(|(_, secret)| secret.as_str()).filter(|secret| is_distinctive(secret)).collect();
         if present.is_empty() {
             return report;
         }
@@ -47,8 +46,8 @@ impl Secrets {
             &["kind", "action", "order", "severity", "confidence", "edit", "cause", "form", "language"];
         match json {
             Json::String(text) => {
-                let hits = self.automaton.iter().flat_map(|it| it.find_overlapping_iter(text.as_str()));
-                *text = replace(text, merge(text, hits.map(|hit| hit.range()).collect())).into_owned();
+                let found = self.telling.find(text.as_bytes()).into_iter().map(|(range, _)| range).collect();
+                *text = replace(text, merge(text, found)).into_owned();
             }
             Json::Array(items) => items.iter_mut().for_each(|item| self.scrub_json(item)),
             Json::Object(fields) => {

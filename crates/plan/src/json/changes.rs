@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+use serde::de::{Deserializer, MapAccess};
 
 use super::LazyValue;
-use super::document::Fields;
+use super::fields::{self, Fields, Gather};
 use super::value::marked;
 use crate::error::Problem;
 use crate::model::{
@@ -19,16 +21,44 @@ const ADDRESS_PARTS: &[&str] = &["module_address", "mode", "type", "name", "inde
 /// Fields of a change that add nothing to its values.
 const UNUSED: &[&str] = &["before_identity", "after_identity", "generated_config"];
 
-/// Returns every address that the plan has an entry for, unchanged ones included.
-pub(super) fn read_resources(
+/// One entry of a list of changes.
+#[derive(Default)]
+pub(super) struct Entry<'a> {
+    fields: Fields<'a>,
+    change: Option<Fields<'a>>,
+}
+
+/// Each address that the plan has an entry for, with the sensitive marks of its old value as they are written.
+pub(super) type Listed<'a> = FxHashMap<String, &'a str>;
+
+impl<'de: 'a, 'a> Deserialize<'de> for Entry<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        fields::gather(deserializer)
+    }
+}
+
+impl<'de: 'a, 'a> Gather<'de> for Entry<'a> {
+    fn add<A: MapAccess<'de>>(&mut self, name: Text, source: &mut A) -> Result<(), A::Error> {
+        if name == "change" {
+            source.next_value().map(|change| self.change = change)
+        } else {
+            self.fields.add(name, source)
+        }
+    }
+}
+
+pub(super) fn read_resources<'a>(
     source: &Rc<String>,
-    entries: Vec<Fields<'_>>,
+    entries: Vec<Entry<'a>>,
     plan: &mut Plan,
-) -> Result<FxHashSet<String>, Problem> {
-    let mut listed = FxHashSet::default();
+) -> Result<Listed<'a>, Problem> {
+    let mut listed = Listed::with_capacity_and_hasher(entries.len(), Default::default());
     for entry in entries {
         let (change, mut values) = read_header(entry, plan)?;
-        listed.insert(change.address.text.clone());
+        listed.insert(
+            change.address.text.clone(),
+            values.peek("before_sensitive").filter(|_| change.deposed.is_none()).unwrap_or_default(),
+        );
         if change.address.mode == Mode::Ephemeral {
             // Opening one changes nothing, and its values are never stored.
             continue;
@@ -46,7 +76,7 @@ pub(super) fn read_resources(
     Ok(listed)
 }
 
-pub(super) fn read_drift(entries: Vec<Fields<'_>>, plan: &mut Plan) -> Result<(), Problem> {
+pub(super) fn read_drift(entries: Vec<Entry<'_>>, plan: &mut Plan) -> Result<(), Problem> {
     for entry in entries {
         let (change, values) = read_header(entry, plan)?;
         let change = read_values(change, values, plan)?;
@@ -111,9 +141,10 @@ fn keep_for_secrets(source: &Rc<String>, values: &mut Fields<'_>, plan: &mut Pla
 }
 
 /// Reads all but the values, and returns the fields that hold those.
-fn read_header<'a>(mut entry: Fields<'a>, plan: &mut Plan) -> Result<(ResourceChange, Fields<'a>), Problem> {
+fn read_header<'a>(entry: Entry<'a>, plan: &mut Plan) -> Result<(ResourceChange, Fields<'a>), Problem> {
+    let Entry { fields: mut entry, change: values } = entry;
     let address = parse_address(&entry.take::<String>("address")?.ok_or_else(|| missing("address"))?)?;
-    let mut values: Fields<'a> = entry.take("change")?.ok_or_else(|| missing("change"))?;
+    let mut values = values.ok_or_else(|| missing("change"))?;
     let action = if address.mode == Mode::Ephemeral { Action::NoOp } else { read_action(&mut values, plan)? };
     let mut change = ResourceChange::new(address, action);
     let moved_from = entry.take::<String>("previous_address")?.filter(|old| *old != change.address.text);

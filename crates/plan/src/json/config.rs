@@ -1,13 +1,58 @@
 //! `configuration`: references and constants, without source text, locals or `lifecycle`.
 
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::LazyValue;
 use super::document::text;
 use crate::model::{
-    Body, Expression, Mode, Module, ModuleCall, Plan, ResourceConfig, Setting, Text, Value, Variable,
+    Body, Expression, LazyBody, Mode, Module, ModuleCall, Plan, ResourceConfig, Setting, Text, Value,
+    Variable,
 };
 
-pub(super) fn read(configuration: &Value, plan: &mut Plan) {
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Configuration<'a> {
+    provider_config: Value,
+    #[serde(borrow)]
+    root_module: JsonModule<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct JsonModule<'a> {
+    variables: Value,
+    outputs: Value,
+    #[serde(borrow)]
+    resources: Vec<JsonBlock<'a>>,
+    #[serde(borrow)]
+    module_calls: BTreeMap<Text, JsonBlock<'a>>,
+}
+
+/// A resource or a module call.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct JsonBlock<'a> {
+    mode: Text,
+    #[serde(rename = "type")]
+    resource_type: Text,
+    name: Text,
+    source: Value,
+    #[serde(borrow)]
+    expressions: Option<&'a RawValue>,
+    count_expression: Option<Value>,
+    for_each_expression: Option<Value>,
+    depends_on: Value,
+    #[serde(borrow)]
+    module: Option<Box<JsonModule<'a>>>,
+}
+
+pub(super) fn read(source: &Rc<String>, configuration: Configuration<'_>, plan: &mut Plan) {
     let mut constants = Vec::new();
-    for (_, provider) in configuration.attribute("provider_config").entries() {
+    for (_, provider) in configuration.provider_config.entries() {
         keep_constants(&body(provider.attribute("expressions")), &mut constants);
         let source = provider.attribute("full_name").as_str().or(provider.attribute("name").as_str());
         if let (Some(source), Some(constraint)) = (source, provider.attribute("version_constraint").as_str())
@@ -18,54 +63,63 @@ pub(super) fn read(configuration: &Value, plan: &mut Plan) {
             }
         }
     }
-    plan.config = Some(module(configuration.attribute("root_module"), &mut constants));
+    plan.config = Some(module(source, configuration.root_module, &mut constants));
     plan.other_values.push(Value::List(constants).into());
 }
 
 /// `constants` gathers literals under their argument's name: nothing marks a secret among them.
-fn module(json: &Value, constants: &mut Vec<Value>) -> Module {
+fn module(source: &Rc<String>, json: JsonModule<'_>, constants: &mut Vec<Value>) -> Module {
     let mut module = Module::default();
-    for (name, variable) in json.attribute("variables").entries() {
+    for (name, variable) in json.variables.entries() {
         let sensitive = !variable.attribute("sensitive").is_zero();
         keep(name, variable.attribute("default"), sensitive, constants);
         module.variables.insert(name.into(), Variable { sensitive });
     }
-    for (name, output) in json.attribute("outputs").entries() {
-        let expression = expression(output.attribute("expression"));
+    for (name, output) in json.outputs.entries() {
         if !output.attribute("sensitive").is_zero() {
             keep(name, output.attribute("expression").attribute("constant_value"), true, constants);
             module.sensitive_outputs.push(name.into());
         }
-        module.outputs.insert(name.into(), expression);
+        module.outputs.insert(name.into(), expression(output.attribute("expression")));
     }
-    for resource in json.attribute("resources").items() {
-        let mode = match resource.attribute("mode").as_str() {
-            Some("data") => Mode::Data,
-            Some("ephemeral") => Mode::Ephemeral,
+    let resources = json.resources.into_iter().map(|resource| {
+        let mode = match resource.mode.as_str() {
+            "data" => Mode::Data,
+            "ephemeral" => Mode::Ephemeral,
             _ => Mode::Managed,
         };
         let config = ResourceConfig {
-            body: body(resource.attribute("expressions")),
-            repetition: repetition(resource),
-            depends_on: depends_on(resource),
+            body: resource
+                .expressions
+                .map(|raw| LazyBody::from_json(LazyValue::new(source, raw, &[])))
+                .unwrap_or_default(),
+            repetition: resource.repetition(),
+            depends_on: resource.depends_on.items().iter().map(text).collect(),
             ..ResourceConfig::default()
         };
-        keep_constants(&config.body, constants);
-        let word = |name| Text::from(resource.attribute(name).as_str().unwrap_or_default());
-        module.resources.insert((mode, word("type"), word("name")), config);
-    }
-    for (name, call) in json.attribute("module_calls").entries() {
+        ((mode, resource.resource_type, resource.name), config)
+    });
+    module.resources = resources.collect();
+    for (name, call) in json.module_calls {
         let call = ModuleCall {
-            source: text(call.attribute("source")),
-            arguments: body(call.attribute("expressions")),
-            repetition: repetition(call),
-            depends_on: depends_on(call),
-            module: self::module(call.attribute("module"), constants),
+            source: text(&call.source),
+            arguments: body(
+                &call.expressions.and_then(|raw| Value::from_json(raw.get())).unwrap_or_default(),
+            ),
+            repetition: call.repetition(),
+            depends_on: call.depends_on.items().iter().map(text).collect(),
+            module: self::module(source, *call.module.unwrap_or_default(), constants),
         };
         call.keep_constants(constants);
-        module.calls.insert(name.into(), call);
+        module.calls.insert(name, call);
     }
     module
+}
+
+impl JsonBlock<'_> {
+    fn repetition(&self) -> Option<Expression> {
+        self.count_expression.as_ref().or(self.for_each_expression.as_ref()).map(expression)
+    }
 }
 
 impl ModuleCall {
@@ -100,7 +154,7 @@ pub(crate) fn keep(name: &str, value: &Value, sensitive: bool, constants: &mut V
     }
 }
 
-fn body(json: &Value) -> Body {
+pub(crate) fn body(json: &Value) -> Body {
     let settings = json.entries().map(|(name, json)| {
         let setting = match json {
             Value::List(blocks) => Setting::Blocks(blocks.iter().map(body).collect()),
@@ -133,15 +187,4 @@ fn expression(json: &Value) -> Expression {
     }
     let constant = json.as_map().and_then(|map| map.get("constant_value")).cloned();
     Expression { references, constant, ..Expression::default() }
-}
-
-fn repetition(json: &Value) -> Option<Expression> {
-    ["count_expression", "for_each_expression"]
-        .iter()
-        .find_map(|name| json.as_map()?.get(name))
-        .map(expression)
-}
-
-fn depends_on(json: &Value) -> Vec<String> {
-    json.attribute("depends_on").items().iter().map(text).collect()
 }

@@ -1,90 +1,63 @@
 //! The top level of one plan document.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::rc::Rc;
 
 use serde::Deserialize;
-use serde::de::{Deserializer, MapAccess, Visitor};
-use serde_json::value::RawValue;
+use serde::de::{Deserializer, MapAccess};
 
-use super::{LazyValue, changes, config, parse, state};
+use super::changes::Entry;
+use super::fields::{self, Fields, Gather};
+use super::{LazyValue, changes, config, state};
 use crate::error::Problem;
 use crate::model::{Address, FailedCheck, Gap, Invocation, Plan, Provider, Text, Value};
 
-/// An object's fields, unparsed. A reader takes those it knows; what is left is unfamiliar.
-pub(super) struct Fields<'a>(Vec<(Text, &'a RawValue)>);
-
-impl<'a> Fields<'a> {
-    pub fn has(&self, name: &str) -> bool {
-        self.0.iter().any(|(key, _)| key == name)
-    }
-
-    /// Removes a field. Null counts as absent.
-    pub fn raw(&mut self, name: &str) -> Option<&'a RawValue> {
-        let index = self.0.iter().position(|(key, _)| key == name)?;
-        Some(self.0.remove(index).1).filter(|raw| raw.get() != "null")
-    }
-
-    pub fn take<T: Deserialize<'a>>(&mut self, name: &str) -> Result<Option<T>, Problem> {
-        self.raw(name).map(|raw| parse(name, raw)).transpose()
-    }
-
-    pub fn take_or_default<T: Deserialize<'a> + Default>(&mut self, name: &str) -> Result<T, Problem> {
-        Ok(self.take(name)?.unwrap_or_default())
-    }
-
-    /// Warns of each field that was not taken and is not among `ignored`.
-    pub fn finish(self, ignored: &[&str], what: &'static str, plan: &mut Plan) {
-        const MOST_WARNINGS: usize = 20;
-        for (name, _) in self.0.iter().filter(|(name, _)| !ignored.contains(&name.as_str())) {
-            if plan.gaps.len() < MOST_WARNINGS {
-                plan.add_gap(Gap::Unfamiliar(what, Some(name.to_string())));
-            }
-        }
-    }
+/// A whole document, gathered in one pass: going over a large plan twice would double the time.
+#[derive(Default)]
+pub(super) struct Document<'a> {
+    pub fields: Fields<'a>,
+    changes: Option<Vec<Entry<'a>>>,
+    prior_state: Option<state::State<'a>>,
+    configuration: Option<config::Configuration<'a>>,
 }
 
-impl<'de: 'a, 'a> Deserialize<'de> for Fields<'a> {
+impl<'de: 'a, 'a> Deserialize<'de> for Document<'a> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct FieldsVisitor;
-
-        impl<'de> Visitor<'de> for FieldsVisitor {
-            type Value = Fields<'de>;
-
-            fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-                out.write_str("an object")
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, mut source: A) -> Result<Fields<'de>, A::Error> {
-                let mut fields = Vec::with_capacity(8);
-                while let Some(field) = source.next_entry()? {
-                    fields.push(field);
-                }
-                Ok(Fields(fields))
-            }
-        }
-
-        deserializer.deserialize_map(FieldsVisitor)
+        fields::gather(deserializer)
     }
 }
 
-pub(super) fn read(source: &Rc<String>, mut fields: Fields<'_>) -> Result<Plan, Problem> {
+impl<'de: 'a, 'a> Gather<'de> for Document<'a> {
+    fn add<A: MapAccess<'de>>(&mut self, name: Text, source: &mut A) -> Result<(), A::Error> {
+        match name.as_str() {
+            "resource_changes" => self.changes = source.next_value()?,
+            "prior_state" => self.prior_state = source.next_value()?,
+            "configuration" => self.configuration = source.next_value()?,
+            _ => self.fields.add(name, source)?,
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn read(source: &Rc<String>, document: Document<'_>) -> Result<Plan, Problem> {
+    let Document { mut fields, changes, prior_state, configuration } = document;
+    let has_change_list = changes.is_some();
     if fields.has("schema") && fields.has("verdict") {
         return Err(Problem::Report(source.to_string()));
     }
-    check_is_plan(&fields)?;
+    if !has_change_list {
+        check_is_plan(&fields)?;
+    }
     let mut plan = Plan { tool_version: fields.take("terraform_version")?, ..Plan::default() };
     let format: Option<String> = fields.take("format_version")?;
     check_format(format.as_deref(), &mut plan)?;
 
-    let has_change_list = fields.has("resource_changes");
     // Format 0.1 has drift only from Terraform 0.15.4.
     plan.lists_all_drift = fields.has("resource_drift") || format.as_deref() != Some("0.1");
     plan.lacks_marks = format.as_deref() == Some("0.1");
-    let listed = changes::read_resources(source, fields.take_or_default("resource_changes")?, &mut plan)?;
+    let listed = changes::read_resources(source, changes.unwrap_or_default(), &mut plan)?;
     changes::read_drift(fields.take_or_default("resource_drift")?, &mut plan)?;
-    let unplanned = match fields.take("prior_state")? {
+    let unplanned = match prior_state {
         Some(prior) => state::read_prior(source, prior, &listed, &mut plan)?,
         None => 0,
     };
@@ -96,8 +69,8 @@ pub(super) fn read(source: &Rc<String>, mut fields: Fields<'_>) -> Result<Plan, 
         ));
     }
     plan.refresh_only = !has_change_list && (unplanned > 0 || !plan.drift.is_empty());
-    if let Some(configuration) = fields.take("configuration")? {
-        config::read(&configuration, &mut plan);
+    if let Some(configuration) = configuration {
+        config::read(source, configuration, &mut plan);
     }
     changes::read_outputs(source, fields.take_or_default("output_changes")?, &mut plan)?;
     read_variables(fields.take_or_default("variables")?, &mut plan);
@@ -128,10 +101,10 @@ pub(super) fn read_versions(fields: &mut Fields<'_>) -> Option<Vec<Provider>> {
 }
 
 fn check_is_plan(fields: &Fields<'_>) -> Result<(), Problem> {
-    let is_shown_state = fields.0.iter().all(|(name, _)| {
-        matches!(name.as_str(), "format_version" | "terraform_version" | "values" | "checks")
-    });
-    if fields.has("planned_values") || fields.has("resource_changes") {
+    let is_shown_state = fields
+        .names()
+        .all(|name| matches!(name, "format_version" | "terraform_version" | "values" | "checks"));
+    if fields.has("planned_values") {
         Ok(())
     } else if fields.has("encrypted_data") {
         Err(Problem::Encrypted)

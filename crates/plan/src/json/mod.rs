@@ -3,6 +3,7 @@
 mod changes;
 mod config;
 mod document;
+mod fields;
 mod state;
 mod value;
 
@@ -12,8 +13,8 @@ use serde_json::error::Category;
 use serde_json::value::RawValue;
 
 pub(crate) use self::changes::provider_source;
-pub(crate) use self::config::{keep, keep_constants};
-use self::document::Fields;
+pub(crate) use self::config::{body, keep, keep_constants};
+use self::document::Document;
 pub use self::value::LazyValue;
 use crate::error::Problem;
 use crate::read::Content;
@@ -45,13 +46,19 @@ pub(crate) fn read(source: &Rc<String>) -> Result<Content, Problem> {
             continue;
         }
         let start = source.len() - rest.len();
-        let mut documents = serde_json::Deserializer::from_str(rest).into_iter::<Fields<'_>>();
-        let Some(fields) = documents.next() else { break };
-        let mut fields =
-            fields.map_err(|error| problem(&error).below(source[..start].matches('\n').count()))?;
-        match document::read_versions(&mut fields) {
+        let mut documents = serde_json::Deserializer::from_str(rest).into_iter::<Document<'_>>();
+        let Some(parsed) = documents.next() else { break };
+        let mut parsed =
+            parsed.map_err(|error| match problem(&error).below(source[..start].matches('\n').count()) {
+                Problem::BadJson { .. } if error.is_data() && !starts_plan(rest) => Problem::OtherJson,
+                Problem::BadJson { line, column, .. } if error.is_data() => Problem::BadShape(format!(
+                    "line {line}, column {column} does not have the form that Terraform writes"
+                )),
+                other => other,
+            })?;
+        match document::read_versions(&mut parsed.fields) {
             Some(versions) => content.versions.extend(versions),
-            None => content.plans.push(document::read(source, fields)?),
+            None => content.plans.push(document::read(source, parsed)?),
         }
         rest = rest[documents.byte_offset()..].trim_start();
         is_expected = true;

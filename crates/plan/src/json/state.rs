@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::LazyValue;
+use super::changes::Listed;
 use super::value::{has_mark, marked};
 use crate::error::Problem;
 use crate::model::{Address, Key, Mode, Object, Plan, Reason, Text, Value};
@@ -81,7 +82,7 @@ impl<'a> Values<'a> {
 pub(super) fn read_prior(
     source: &Rc<String>,
     state: State<'_>,
-    listed: &FxHashSet<String>,
+    listed: &Listed<'_>,
     plan: &mut Plan,
 ) -> Result<usize, Problem> {
     let Some(values) = state.values else { return Ok(0) };
@@ -111,13 +112,17 @@ pub(super) fn read_prior(
         }
         let Some(raw) = resource.values else { continue };
         let lazy = || LazyValue::new(source, raw, &[resource.sensitive_values]);
-        let is_unlisted = is_current && !listed.contains(&text) && !moved.contains(&text);
+        let is_unlisted = is_current && !listed.contains_key(&text) && !moved.contains(&text);
         match is_unlisted.then(|| Address::parse(&text)).flatten() {
             Some(address) => {
                 unplanned += usize::from(address.mode == Mode::Managed);
                 plan.untouched.push(Object::new(address, lazy()));
             }
-            None if resource.sensitive_values.is_some_and(|mirror| has_mark(mirror.get())) => {
+            // With the same marks as in the list of changes, it has no secret that is not found there.
+            None if resource.sensitive_values.map(RawValue::get).is_some_and(|marks| {
+                has_mark(marks) && !(is_current && listed.get(&text) == Some(&marks))
+            }) =>
+            {
                 plan.other_values.push(lazy());
             }
             None => {}

@@ -1,8 +1,11 @@
 //! The configuration that was planned, as far as the input shows it.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
+use std::ops::Deref;
 
-use super::{Address, Mode, ModuleStep, Text, Value};
+use super::{Address, LazyValue, Mode, ModuleStep, Text, Value};
+use crate::json;
 
 #[derive(Debug, Default)]
 pub struct Module {
@@ -18,7 +21,7 @@ pub struct Module {
 
 #[derive(Debug, Default)]
 pub struct ResourceConfig {
-    pub body: Body,
+    pub body: LazyBody,
     /// The `count` or `for_each` expression.
     pub repetition: Option<Expression>,
     pub depends_on: Vec<String>,
@@ -46,6 +49,43 @@ pub struct Variable {
 
 /// Arguments and nested blocks by name.
 pub type Body = BTreeMap<Text, Setting>;
+
+/// A body that is parsed when first asked for, since most blocks of a large plan do not change.
+#[derive(Debug, Default)]
+pub struct LazyBody {
+    json: Option<LazyValue>,
+    parsed: OnceCell<Body>,
+}
+
+impl LazyBody {
+    pub(crate) fn from_json(json: LazyValue) -> Self {
+        Self { json: Some(json), parsed: OnceCell::new() }
+    }
+
+    pub(crate) fn extend(&mut self, more: Body) {
+        let mut body = self.parsed.take().unwrap_or_default();
+        body.extend(more);
+        self.parsed = body.into();
+    }
+
+    /// The literals, each under its argument's name, unless `is_of_interest` rules the unparsed text out.
+    pub fn constants(&self, is_of_interest: impl Fn(&str) -> bool) -> Vec<Value> {
+        let mut constants = Vec::new();
+        if self.json.as_ref().and_then(LazyValue::unmarked_json).is_none_or(is_of_interest) {
+            json::keep_constants(self, &mut constants);
+        }
+        constants
+    }
+}
+
+impl Deref for LazyBody {
+    type Target = Body;
+
+    fn deref(&self) -> &Body {
+        self.parsed
+            .get_or_init(|| self.json.as_ref().map(|it| json::body(&it.to_value())).unwrap_or_default())
+    }
+}
 
 #[derive(Debug)]
 pub enum Setting {

@@ -9,7 +9,9 @@ mod value;
 pub(crate) use address::take_quoted;
 pub use address::{Address, Key, Mode, ModuleStep, hcl_string};
 pub use change::{Action, Import, Order, OutputChange, Reason, ResourceChange};
-pub use config::{Body, Expression, Location, Module, ModuleCall, ResourceConfig, Setting, Variable};
+pub use config::{
+    Body, Expression, LazyBody, Location, Module, ModuleCall, ResourceConfig, Setting, Variable,
+};
 pub use path::{Path, Step, is_identifier};
 pub use value::{Hidden, Map, Text, Value};
 
