@@ -9,8 +9,12 @@ SHELL := /usr/bin/env bash
 PORT ?= 8080
 # Offline, Trunk uses the tools on PATH and downloads none.
 TRUNK_FLAGS := --offline --locked --skip-version-check
+NODE_TEST := node --test --test-concurrency=1 --test-timeout=300000
+COMMAND := $(or $(CARGO_TARGET_DIR),target)/release/whyplan
+MYPY := MYPYPATH=scripts mypy --strict --scripts-are-modules --cache-dir $(WHYPLAN_CACHE)/mypy
+PYTHON_SOURCE := scripts/check-knowledge scripts/make-large-plan scripts/toolcache.py prove
 
-.PHONY: serve dist command test test-rust test-browser lint screenshot
+.PHONY: serve dist command test test-rust test-action test-browser lint screenshot prove check-knowledge
 
 serve:
 	scripts/install-tools site
@@ -24,25 +28,43 @@ command:
 	scripts/install-tools rust
 	cargo build --locked --release --package whyplan
 
-test: test-rust test-browser
+test: test-rust test-action test-browser
 
 test-rust:
 	scripts/install-tools rust
 	cargo test --locked --workspace
 
+test-action: command
+	scripts/install-tools node
+	$(NODE_TEST) tests/action/*.test.js
+
 test-browser: dist command
 	scripts/install-tools browser
-	node --test --test-concurrency=1 --test-timeout=300000 tests/browser/*.test.js
+	$(NODE_TEST) tests/browser/*.test.js
 
 lint:
 	scripts/install-tools lint
 	cargo fmt --all --check
+	cargo fmt --check --manifest-path fuzz/Cargo.toml
 	cargo clippy --locked --workspace --all-targets --all-features -- -D warnings
 	cargo clippy --locked --target wasm32-unknown-unknown -p whyplan-page -p whyplan-worker --all-targets -- -D warnings
 	node_modules/.bin/eslint .
 	node_modules/.bin/tsc
-	shellcheck .ci/run scripts/install-tools
+	node_modules/.bin/tsc -p action
+	shellcheck .ci/run scripts/install-tools fuzz/run
+	actionlint
+	ruff check --no-cache .
+	ruff format --no-cache --check .
+	$(MYPY) $(PYTHON_SOURCE)
+	@# Apart, because it has the name of the package that it starts.
+	$(MYPY) scripts/prove
 
 screenshot: dist
 	scripts/install-tools browser
 	node tests/browser/screenshot.js
+
+prove: command
+	scripts/prove $(COMMAND)
+
+check-knowledge:
+	scripts/check-knowledge
