@@ -12,9 +12,9 @@ TRUNK_FLAGS := --offline --locked --skip-version-check
 NODE_TEST := node --test --test-concurrency=1 --test-timeout=300000
 COMMAND := $(or $(CARGO_TARGET_DIR),target)/release/whyplan
 MYPY := MYPYPATH=scripts mypy --strict --scripts-are-modules --cache-dir $(WHYPLAN_CACHE)/mypy
-PYTHON_SOURCE := scripts/check-knowledge scripts/make-large-plan scripts/toolcache.py prove
+PYTHON_SOURCE := scripts/check-knowledge scripts/make-large-plan scripts/toolcache.py bench prove
 
-.PHONY: serve dist command test test-rust test-action test-browser lint screenshot prove check-knowledge
+.PHONY: serve dist command test test-rust test-action test-browser lint screenshot bench prove check-knowledge
 
 serve:
 	scripts/install-tools site
@@ -51,6 +51,7 @@ lint:
 	node_modules/.bin/eslint .
 	node_modules/.bin/tsc
 	node_modules/.bin/tsc -p action
+	node_modules/.bin/tsc -p bench
 	shellcheck .ci/run scripts/install-tools fuzz/run
 	actionlint
 	ruff check --no-cache .
@@ -62,6 +63,10 @@ lint:
 screenshot: dist
 	scripts/install-tools browser
 	node tests/browser/screenshot.js
+
+bench: dist command
+	scripts/install-tools browser
+	python3 -m bench $(COMMAND)
 
 prove: command
 	scripts/prove $(COMMAND)

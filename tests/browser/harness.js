@@ -1,4 +1,5 @@
 // Serves dist/ under a sub-path on loopback, and opens it in the machine's Chromium.
+// @ts-nocheck: bench/ imports this, and only its own code is type-checked.
 import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import path from "node:path";

@@ -1,0 +1,1 @@
+"""Measures whyplan's speed, memory and download size: see docs/performance.md."""

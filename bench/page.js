@@ -1,0 +1,111 @@
+// Measures the built site in Chromium, and prints the readings as JSON: `node bench/page.js COMMAND PLAN`.
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { gzipSync } from "node:zlib";
+import { ROOT, settled, start } from "../tests/browser/harness.js";
+
+/** @typedef {import("playwright-core").Page} Page */
+
+const RUNS = 9;
+const [command, plan] = process.argv.slice(2);
+const app = await start();
+
+/**
+ * Gives `measure` the page in a new profile, so that nothing is cached or compiled yet.
+ * @template T
+ * @param {(page: Page) => Promise<T>} measure
+ */
+async function inNewProfile(measure, hash = "") {
+  const page = await app.open({ hash });
+  try {
+    return await measure(page);
+  } finally {
+    await page.context().close();
+  }
+}
+
+/**
+ * Only the call is timed: reading and decoding the file are not.
+ * @param {Page} page
+ */
+async function timeParse(page) {
+  await page.setContent("<input type=file>");
+  await page.locator("input").setInputFiles(plan);
+  return page.locator("input").evaluate(async (/** @type {HTMLInputElement} */ input) => {
+    const text = (await input.files?.[0].text()) ?? "";
+    const began = performance.now();
+    JSON.parse(text);
+    return performance.now() - began;
+  });
+}
+
+/** Runs in the page. The time ends after the frame that first holds the verdict. */
+function watch() {
+  /** @type {number[]} */
+  const tasks = [];
+  new PerformanceObserver((list) => tasks.push(...list.getEntries().map((it) => it.duration))).observe({ type: "longtask" });
+  let chosenAt = 0;
+  addEventListener("input", () => (chosenAt = performance.now()), { capture: true, once: true });
+  /** @type {Promise<number>} */
+  const painted = new Promise((resolve) => {
+    new MutationObserver((_, observer) => {
+      if (!document.querySelector("[data-testid=verdict]")) return;
+      observer.disconnect();
+      requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - chosenAt)));
+    }).observe(document.body, { childList: true, subtree: true });
+  });
+  return { tasks, painted };
+}
+
+/** @param {Page} page */
+async function scrollAndFilter(page) {
+  const nextFrame = () => page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))));
+  const scroll = async () => {
+    for (const distance of [...Array(12).fill(1500), -1e6]) await page.mouse.wheel(0, distance).then(nextFrame);
+  };
+  await scroll();
+  await page.locator("input[type=search]").pressSequentially("billing 12");
+  await page.locator("input[type=search]").fill("");
+  for (const menu of await page.locator(".facets select").all()) {
+    for (const index of [1, 0]) await menu.selectOption({ index }).then(nextFrame);
+  }
+  await page.locator(".segmented button").last().click();
+  await scroll();
+}
+
+/** @param {Page} page */
+async function timeReview(page) {
+  const watcher = await page.evaluateHandle(watch);
+  await page.locator("input[type=file]").setInputFiles(plan);
+  const verdictMs = await watcher.evaluate((it) => it.painted);
+  await scrollAndFilter(page);
+  return { verdictMs, longestTaskMs: await watcher.evaluate((it) => Math.max(0, ...it.tasks)) };
+}
+
+/**
+ * The gzipped size of all that the page asks for.
+ * @param {(page: Page) => Promise<unknown>} use
+ */
+async function download(use, hash = "") {
+  app.site.requests.length = 0;
+  await inNewProfile(use, hash);
+  const names = new Set(app.site.requests.map(({ url }) => (url.endsWith("/") ? "index.html" : path.basename(url))));
+  return [...names].reduce((sum, name) => sum + gzipSync(readFileSync(path.join(ROOT, "dist", name))).length, 0);
+}
+
+try {
+  const links = execFileSync(command, [plan, "--format=link", "--viewer-url", app.site.url], { encoding: "utf8", stdio: "pipe" });
+  const runs = [];
+  for (let run = 0; run < RUNS; run++) runs.push({ parseMs: await inNewProfile(timeParse), ...(await inNewProfile(timeReview)) });
+  const readings = {
+    parseMs: runs.map((it) => it.parseMs),
+    verdictMs: runs.map((it) => it.verdictMs),
+    longestTaskMs: runs.map((it) => it.longestTaskMs),
+    linkBytes: await download(settled, new URL(links.split("\n")[0]).hash),
+    allBytes: await download(timeReview),
+  };
+  console.log(JSON.stringify(readings));
+} finally {
+  await app.stop();
+}
