@@ -186,8 +186,8 @@ test("axe-core finds no serious violation, in either theme or width", async () =
 });
 
 test("a long analysis shows progress and can be cancelled, and a crashed worker is replaced", async () => {
-  const page = await app.open();
   app.site.files.set("whyplan-worker.js", "for (;;);");
+  const page = await app.open();
   await paste(page, MIXED.buffer.toString());
   await page.getByTestId("progress").getByRole("button", { name: "Cancel" }).click();
   assert.match(await textOf(page, "error"), /cancelled/);

@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 use whyplan_plan::{Action, Form, Plan, Value};
 use whyplan_report::kinds::{self, CauseKind};
 use whyplan_report::model::{Drift, Notice, NoticeKind, Output, PlanInput, Provider, Report, Summary};
+use whyplan_report::sorting::Arrange;
 
 use crate::diff::{self, Delta};
 use crate::knowledge::Knowledge;
@@ -34,7 +35,8 @@ pub fn report(mut plans: Vec<Plan>, knowledge: &Knowledge) -> Report {
     }
     stories::sort(&mut report);
     verdict::conclude(&mut report, &plans);
-    secrets.scrub(report, || source_names(&plans))
+    secrets.scrub(&mut report, || source_names(&plans));
+    report
 }
 
 impl<'a> Differences<'a> {
@@ -148,7 +150,7 @@ fn notices(plan: &Plan, secrets: &Secrets) -> Vec<Notice> {
         )
     });
     let mut notices: Vec<Notice> = diagnostics.chain(checks).chain(invocations).collect();
-    notices.sort_by_key(|notice| (notice.kind != NoticeKind::Error, notice.kind == NoticeKind::Warning));
+    notices.arrange_by_key(|notice| (notice.kind != NoticeKind::Error, notice.kind == NoticeKind::Warning));
     notices
 }
 
@@ -180,7 +182,7 @@ fn input(unit: &Unit<'_>) -> PlanInput {
             providers.push(Provider { name: subject.release.name.clone(), version: None, constraint: None });
         }
     }
-    providers.sort_by(|a, b| a.name.cmp(&b.name));
+    providers.arrange(|a, b| a.name.cmp(&b.name));
     let (form, richer) = match plan.form {
         Form::Saved => (kinds::Form::Saved, ""),
         Form::Json => (

@@ -3,6 +3,7 @@
 use whyplan_plan::{Action, Mode, Order};
 use whyplan_report::kinds::{self, CauseKind, Confidence, Edit, Severity};
 use whyplan_report::model::{Cause, Change, DiffRow, Fix, Risk};
+use whyplan_report::sorting::Arrange;
 
 use crate::causes::{Causes, Chain, Follows, Role};
 use crate::risks::{self, Review};
@@ -42,7 +43,7 @@ fn describe_one(review: &Review<'_, '_>, chain: &Chain) -> Change {
         .attributes(subject)
         .filter(|_| causes.delta.is_some())
         .filter(|(_, it)| it.kind != CauseKind::Equivalent);
-    let mut fixes: Vec<Fix> = Vec::new();
+    let mut fixes: Vec<Fix> = Vec::with_capacity(main.fixes.len());
     for fix in main
         .fixes
         .iter()
@@ -58,7 +59,7 @@ fn describe_one(review: &Review<'_, '_>, chain: &Chain) -> Change {
         CauseKind::Forced => Vec::new(),
         _ => change.replace_paths.iter().flatten().map(|path| forcing_name(unit, subject, path)).collect(),
     };
-    forced_by.sort();
+    forced_by.arrange(Ord::cmp);
     forced_by.dedup();
 
     Change {
@@ -138,7 +139,7 @@ fn explanation(review: &Review<'_, '_>) -> String {
 
 fn rows(review: &Review<'_, '_>) -> Vec<DiffRow> {
     let Review { unit, subject, causes, .. } = *review;
-    let mut rows = Vec::new();
+    let mut rows = Vec::with_capacity(subject.deltas.len().min(MAX_DELTAS));
     for (delta, role) in subject.deltas.iter().zip(&causes.roles).take(MAX_DELTAS) {
         rows.extend(diff::rows(delta, unit.secrets).into_iter().map(|row| {
             // Inside a document that really changes, the service's own `[]` and `null` are beside the point.
@@ -151,7 +152,7 @@ fn rows(review: &Review<'_, '_>) -> Vec<DiffRow> {
             }
         }));
     }
-    rows.sort_by_key(|row| (!row.forces, row.minor));
+    rows.arrange_by_key(|row| (!row.forces, row.minor));
     if let Some(left_out) = subject.deltas.len().checked_sub(MAX_DELTAS).filter(|count| *count > 0) {
         rows.push(DiffRow {
             note: Some(format!("{left_out} more differences are left out")),

@@ -107,12 +107,7 @@ fn plain_scalar(text: &str) -> Value {
     match text {
         "" | "~" | "null" => Value::Null,
         "true" | "false" => Value::Bool(text == "true"),
-        _ if text.starts_with(|first: char| first.is_ascii_digit() || first == '-')
-            && text.parse::<f64>().is_ok() =>
-        {
-            Value::Number(text.into())
-        }
-        _ => Value::string(text),
+        _ => Value::unquoted(text),
     }
 }
 

@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
+use whyplan_report::sorting::Arrange;
 
 /// No shorter string can be searched for.
 pub const SHORTEST: usize = 6;
@@ -42,10 +43,6 @@ impl<T: AsRef<str>> Needles<T> {
         Self { needles, anchors, filter }
     }
 
-    pub fn all(&self) -> &[T] {
-        &self.needles
-    }
-
     /// Every occurrence, overlapping ones too, ordered by place.
     pub fn find(&self, text: &[u8]) -> Vec<(Range<usize>, &T)> {
         let mut found = Vec::new();
@@ -66,7 +63,7 @@ impl<T: AsRef<str>> Needles<T> {
                 found.extend(start.map(|start| (start..start + needle.as_ref().len(), needle)));
             }
         }
-        found.sort_by_key(|(range, _)| (range.start, range.end));
+        found.arrange_by_key(|(range, _)| (range.start, range.end));
         found
     }
 }

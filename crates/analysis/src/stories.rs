@@ -7,6 +7,7 @@ use whyplan_plan::{Action, Reason};
 use whyplan_report::kinds::{self, CauseKind};
 use whyplan_report::model::{Change, Report, Story};
 use whyplan_report::prose::{code, count};
+use whyplan_report::sorting::Arrange;
 
 use crate::causes::{Causes, Chain, Follows};
 use crate::changes;
@@ -49,7 +50,7 @@ pub fn gather(
     let mut positions: FxHashMap<Theme<'_>, usize> = FxHashMap::default();
     let mut groups: Vec<(Theme<'_>, Vec<usize>)> = Vec::new();
     for (head, chain) in members.iter_mut().enumerate().filter(|(_, chain)| !chain.is_empty()) {
-        chain.sort_by_key(|index| chains[*index].depth);
+        chain.arrange_by_key(|index| chains[*index].depth);
         let is_quiet = chain.len() == 1 && changes[head].risks.is_empty();
         let theme = theme(unit, &unit.subjects[head], &causes[head], is_quiet);
         let position = *positions.entry(theme.clone()).or_insert_with(|| {
@@ -61,7 +62,7 @@ pub fn gather(
 
     let story = |(theme, mut heads): (Theme<'_>, Vec<usize>)| {
         let worst = |head: &usize| members[*head].iter().map(|index| changes[*index].severity).max();
-        heads.sort_by_cached_key(|head| Reverse(worst(head)));
+        heads.arrange_by_key(|head| Reverse(worst(head)));
         let all: Vec<usize> = heads.iter().flat_map(|head| &members[*head]).copied().collect();
         Story {
             unit: unit.plan.unit.clone(),
@@ -202,7 +203,7 @@ fn title(unit: &Unit<'_>, theme: &Theme<'_>, heads: &[usize], all: &[usize], cha
 /// Worst first: by severity, then by the gravest kind of risk, then what destroys, then what is large.
 pub fn sort(report: &mut Report) {
     let changes = &report.changes;
-    report.stories.sort_by_cached_key(|story| {
+    report.stories.arrange_by_key(|story| {
         let members = || story.changes.iter().map(|index| &changes[*index]);
         let gravest = members()
             .flat_map(|it| &it.risks)

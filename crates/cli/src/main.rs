@@ -19,6 +19,9 @@ use whyplan_report::prose::printable;
 use crate::config::Config;
 use crate::options::{Command, Format, Options, Settings};
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const GATE_FAILED: u8 = 1;
 /// Bad usage or unreadable input. clap uses the same status.
 const UNUSABLE: u8 = 2;

@@ -4,6 +4,9 @@ use crate::error::Problem;
 use crate::model::Provider;
 
 pub(crate) fn is_lock_file(text: &str) -> bool {
+    if text.starts_with('{') {
+        return false;
+    }
     let mut content = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
     match content.next() {
         // A provider block in a configuration has a short name; one in a lock file has a source.

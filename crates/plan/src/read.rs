@@ -101,10 +101,9 @@ fn read_content(bytes: Vec<u8>) -> Result<Content, Problem> {
     if source.trim().is_empty() {
         return Err(Problem::Empty);
     }
-    if let Some((_, fragment)) = source
-        .trim()
-        .split_once("#r=")
-        .filter(|_| source.starts_with("http") && !source.trim().contains([' ', '\n']))
+    if source.starts_with("http")
+        && !source.trim().contains([' ', '\n'])
+        && let Some((_, fragment)) = source.trim().split_once("#r=")
     {
         return Err(Problem::Link(format!("r={fragment}")));
     }

@@ -7,7 +7,8 @@ use crate::model::{
 
 pub(crate) fn is_stream(text: &str) -> bool {
     // A plan document is one long line, so only the start of each line is looked at.
-    text.lines().take(1000).any(|line| line.starts_with("{\"@"))
+    !text.starts_with("{\"format_version\"")
+        && text.lines().take(1000).any(|line| line.starts_with("{\"@"))
         && !text.lines().any(|line| line.starts_with("{\"format_version\""))
 }
 

@@ -17,8 +17,12 @@ pub mod link;
 pub mod markdown;
 #[doc(hidden)]
 pub mod model;
+mod parts;
 #[doc(hidden)]
 pub mod prose;
+#[doc(hidden)]
+pub mod sorting;
+mod texts;
 mod values;
 
 pub use json::OpenError;

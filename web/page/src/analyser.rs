@@ -1,10 +1,11 @@
 //! Runs one analysis in a worker of its own. Dropping it ends the worker, which is how a run is
 //! cancelled, how a crash is recovered from, and how a plan leaves memory.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use gloo::events::EventListener;
-use js_sys::{Array, JSON};
+use js_sys::{Array, JSON, Uint8Array};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, BlobPropertyBag, MessageEvent, Url, Worker};
 use whyplan_report::Report;
@@ -14,53 +15,50 @@ use crate::session::{Job, Outcome};
 
 const CRASHED: &str = "The analysis stopped unexpectedly, perhaps for lack of memory. Your input is kept, and the next run starts afresh.";
 
+thread_local! {
+    static PREPARED: Cell<Option<Analyser>> = const { Cell::new(None) };
+}
+
 pub struct Analyser {
     worker: Worker,
     script: String,
-    _listeners: [EventListener; 2],
+    listeners: Vec<EventListener>,
 }
 
 impl Analyser {
-    pub fn start(job: &Job, report: &Callback<Outcome>) -> Option<Self> {
-        Self::try_start(job, report)
-            .inspect_err(|_| {
-                report.emit(Outcome::Failed(
-                    "This browser would not start the analysis in a web worker.".into(),
-                ))
-            })
-            .ok()
+    /// Has the first run's worker download and compile while the reader is still finding their plan.
+    pub fn prepare() {
+        PREPARED.set(Self::new().ok());
     }
 
-    fn try_start(job: &Job, report: &Callback<Outcome>) -> Result<Self, JsValue> {
+    pub fn start(job: &Job, report: &Callback<Outcome>) -> Option<Self> {
+        let analyser = PREPARED.take().map_or_else(Self::new, Ok).and_then(|it| it.run(job, report));
+        let refusal = || Outcome::Failed("This browser would not start the analysis in a web worker.".into());
+        analyser.inspect_err(|_| report.emit(refusal())).ok()
+    }
+
+    fn new() -> Result<Self, JsValue> {
         let script = loader()?;
-        let worker = Worker::new(&script)?;
+        Ok(Self { worker: Worker::new(&script)?, script, listeners: Vec::new() })
+    }
+
+    fn run(mut self, job: &Job, report: &Callback<Outcome>) -> Result<Self, JsValue> {
+        let (on_answer, on_error, mut so_far) = (report.clone(), report.clone(), None);
+        self.listeners = vec![
+            EventListener::new(&self.worker, "message", move |event| {
+                let answer = Array::from(&event.unchecked_ref::<MessageEvent>().data());
+                if let Some(outcome) = receive(&answer, &mut so_far) {
+                    on_answer.emit(outcome);
+                }
+            }),
+            EventListener::new(&self.worker, "error", move |_| {
+                on_error.emit(Outcome::Failed(CRASHED.into()))
+            }),
+        ];
         let versions: Array =
             job.versions.iter().map(|(name, number)| Array::of2(&name.into(), &number.into())).collect();
-        let message = Array::of2(&job.files.iter().collect::<Array>(), &versions);
-        let on_message = EventListener::new(&worker, "message", {
-            let (worker, report) = (worker.clone(), report.clone());
-            move |event| {
-                let answer = Array::from(&event.unchecked_ref::<MessageEvent>().data());
-                let [kind, text] = [0, 1].map(|index| answer.get(index).as_string().unwrap_or_default());
-                report.emit(match kind.as_str() {
-                    "ready" if worker.post_message(&message).is_ok() => return,
-                    "progress" => Outcome::Progress(text),
-                    "report" | "reopened" => match Report::from_json(&text) {
-                        Ok(report) => {
-                            Outcome::Done(Rc::new(Report { is_reopened: kind == "reopened", ..report }))
-                        }
-                        Err(error) => Outcome::Failed(error.to_string()),
-                    },
-                    "only-versions" => Outcome::OnlyVersions(text),
-                    "error" => Outcome::Failed(text),
-                    _ => Outcome::Failed(CRASHED.into()),
-                });
-            }
-        });
-        let report = report.clone();
-        let on_error =
-            EventListener::new(&worker, "error", move |_| report.emit(Outcome::Failed(CRASHED.into())));
-        Ok(Self { worker, script, _listeners: [on_message, on_error] })
+        self.worker.post_message(&Array::of2(&job.files.iter().collect::<Array>(), &versions))?;
+        Ok(self)
     }
 }
 
@@ -71,13 +69,34 @@ impl Drop for Analyser {
     }
 }
 
+/// `so_far` gathers the parts of the report.
+fn receive(answer: &Array, so_far: &mut Option<Report>) -> Option<Outcome> {
+    let kind = answer.get(0).as_string().unwrap_or_default();
+    let text = String::from_utf8(answer.get(1).unchecked_into::<Uint8Array>().to_vec()).unwrap_or_default();
+    Some(match (kind.as_str(), so_far.take()) {
+        ("progress", _) => Outcome::Progress(text),
+        ("part", earlier) => {
+            *so_far = Report::with_part(earlier, &text);
+            return so_far.is_none().then(|| Outcome::Failed(CRASHED.into()));
+        }
+        ("report" | "reopened", Some(report)) => {
+            Outcome::Done(Rc::new(Report { is_reopened: kind == "reopened", ..report }))
+        }
+        ("only-versions", _) => Outcome::OnlyVersions(text),
+        ("error", _) => Outcome::Failed(text),
+        _ => Outcome::Failed(CRASHED.into()),
+    })
+}
+
 /// A worker loaded by URL would not obey the page's Content-Security-Policy; one from a blob does.
+/// A failure to load is reported only when a job comes, since nothing listens before that.
 fn loader() -> Result<String, JsValue> {
     let base = gloo::utils::document().base_uri()?.unwrap_or_default();
     let quoted_url =
         |file: &str| JSON::stringify(&Url::new_with_base(file, &base)?.href().into()).map(String::from);
     let source = format!(
-        "importScripts({}); wasm_bindgen({{ module_or_path: {} }}).catch(reportError);",
+        "const loaded = (async () => {{ importScripts({}); await wasm_bindgen({{ module_or_path: {} }}); }})();
+        onmessage = (job) => loaded.then(() => wasm_bindgen.run(job.data)).catch(reportError);",
         quoted_url("whyplan-worker.js")?,
         quoted_url("whyplan-worker_bg.wasm")?
     );

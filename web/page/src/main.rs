@@ -12,5 +12,9 @@ mod session;
 mod widgets;
 
 fn main() {
+    // A link holds its report, so it needs no worker.
+    if route::current().payload.is_none() {
+        analyser::Analyser::prepare();
+    }
     yew::Renderer::<app::App>::new().render();
 }

@@ -2,23 +2,26 @@
 //! the page never holds a plan's secrets.
 //!
 //! A job is `[files, versions]`, where each version is `[provider, number]`. Each answer is
-//! `[kind, text]`; `web/page/src/analyser.rs` reads them.
+//! `[kind, text]`, with the text as UTF-8 bytes; `web/page/src/analyser.rs` reads them.
 
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen::prelude::*;
-use web_sys::{DedicatedWorkerGlobalScope, File, FileReaderSync, MessageEvent};
+use web_sys::{DedicatedWorkerGlobalScope, File, FileReaderSync};
 use whyplan_analysis::{Input, analyse};
 
-fn main() {
-    let on_job = Closure::<dyn Fn(MessageEvent)>::new(|event: MessageEvent| run(&Array::from(&event.data())));
-    scope().set_onmessage(Some(on_job.as_ref().unchecked_ref()));
-    on_job.forget();
-    answer("ready", "");
-}
+/// Faster and smaller than the standard one.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
-fn run(job: &Array) {
+/// The page's loader script calls [`run`].
+fn main() {}
+
+#[wasm_bindgen]
+pub fn run(job: &Array) {
     answer("progress", "Reading the input");
     let files = Array::from(&job.get(0));
+    grow_heap(files.iter().map(|file| file.unchecked_into::<File>().size() as usize).fold(0, usize::saturating_add));
     let mut inputs =
         match files.iter().map(|file| read(&file.unchecked_into())).collect::<Result<Vec<_>, _>>() {
             Ok(inputs) => inputs,
@@ -30,10 +33,24 @@ fn run(job: &Array) {
     }));
     answer("progress", "Tracing causes and risks");
     match analyse(inputs) {
-        Ok(report) => answer(if report.is_reopened { "reopened" } else { "report" }, &report.to_json()),
+        Ok(report) => {
+            let end = if report.is_reopened { "reopened" } else { "report" };
+            report.into_parts().for_each(|part| answer("part", &part));
+            answer(end, "");
+        }
         Err(error) if error.is_only_versions() => answer("only-versions", &error.to_string()),
         Err(error) => answer("error", &error.to_string()),
     }
+}
+
+/// Left to itself the heap grows by 64 KiB at a time, and the browser takes long over each step.
+/// Memory that is never touched costs nothing.
+fn grow_heap(input_bytes: usize) {
+    const LEAST: usize = 8 << 20;
+    let mut room = Vec::<u8>::new();
+    // If so much cannot be had, the run may still fit.
+    let _ = room.try_reserve_exact(LEAST + 4 * input_bytes.min(Input::MAX_BYTES));
+    drop(std::hint::black_box(room));
 }
 
 fn read(file: &File) -> Result<Input, String> {
@@ -48,9 +65,6 @@ fn read(file: &File) -> Result<Input, String> {
 }
 
 fn answer(kind: &str, text: &str) {
-    scope().post_message(&Array::of2(&kind.into(), &text.into())).unwrap_throw();
-}
-
-fn scope() -> DedicatedWorkerGlobalScope {
-    js_sys::global().unchecked_into()
+    let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
+    scope.post_message(&Array::of2(&kind.into(), &Uint8Array::from(text.as_bytes()))).unwrap_throw();
 }

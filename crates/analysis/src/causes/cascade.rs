@@ -3,6 +3,7 @@
 use whyplan_plan::{Action, Path, Value};
 use whyplan_report::kinds::{CauseKind, Confidence, VersionKind};
 use whyplan_report::prose::code;
+use whyplan_report::sorting::Arrange;
 
 use super::{Attribute, Finding, Follows, deferred_read, drift};
 use crate::graph::{Configured, Echo, Source};
@@ -34,7 +35,7 @@ pub fn by_reference(it: &Attribute<'_, '_>) -> Option<Finding> {
             Some((source, echo.subject))
         });
         candidates
-            .sort_by_key(|(_, owner)| !(origin.by_key && owner.address().key == it.subject.address().key));
+            .arrange_by_key(|(_, owner)| !(origin.by_key && owner.address().key == it.subject.address().key));
         candidates.splice(..0, by_value.filter(is_unknown));
     }
     let &(source, owner) = candidates.first()?;

@@ -1,6 +1,7 @@
 //! A diff that a documented provider defect produces. It revises what the general rules found.
 
 use whyplan_report::kinds::{CauseKind, Confidence, VersionKind};
+use whyplan_report::sorting::Arrange;
 
 use super::{Attribute, Finding};
 use crate::fixes;
@@ -19,7 +20,8 @@ pub fn revise(it: &Attribute<'_, '_>, general: Finding) -> Finding {
     let mut fitting: Vec<&Defect> =
         it.subject.defects.iter().copied().filter(|defect| is_open(defect) && fits(it, defect)).collect();
     let release = &it.subject.release;
-    fitting.sort_by_key(|defect| defect.affects(release).map_or(1, |affected| if affected { 0 } else { 2 }));
+    fitting
+        .arrange_by_key(|defect| defect.affects(release).map_or(1, |affected| if affected { 0 } else { 2 }));
     let Some(defect) = fitting.first() else { return general };
     let releases = defect.releases(&release.name);
     match defect.affects(release) {

@@ -3,6 +3,7 @@
 use whyplan_plan::{Mode, Object};
 use whyplan_report::kinds::{CauseKind, Confidence, VersionKind};
 use whyplan_report::prose::code;
+use whyplan_report::sorting::Arrange;
 
 use super::{Attribute, Finding, Follows, cascade};
 use crate::graph::Configured;
@@ -47,7 +48,7 @@ fn has_moved(it: &Attribute<'_, '_>, source: &Object) -> Option<bool> {
     let (previous, now) = (source.previous.as_ref()?, source.value.get());
     let config = it.unit.plan.config.as_ref()?.resource(&source.address)?;
     let has_same_arguments =
-        config.body.keys().all(|name| previous.attribute(name).same_as(now.attribute(name)));
+        config.body.iter().all(|(name, _)| previous.attribute(name).same_as(now.attribute(name)));
     let is_taken = |(name, old): (&str, &whyplan_plan::Value)| {
         !old.same_as(now.attribute(name))
             && cascade::holds(&it.delta.before, old)
@@ -83,7 +84,7 @@ fn referred_lookup<'a>(it: &Attribute<'_, 'a>) -> Option<(&'a Object, String)> {
             it.unit.graph.untouched_at(&source.address).into_iter().map(move |object| (source, object))
         })
         .collect();
-    found.sort_by_key(|(_, object)| floats(it, object).is_none());
+    found.arrange_by_key(|(_, object)| floats(it, object).is_none());
     let (source, object) = found.into_iter().find(|(source, object)| {
         let value = object.value.get().at(&source.attribute);
         let is_new_here =
@@ -114,7 +115,7 @@ fn is_derived(it: &Attribute<'_, '_>, returned: &whyplan_plan::Value) -> bool {
 
 fn is_argument(it: &Attribute<'_, '_>, source: &Object, attribute: &str) -> bool {
     let config = it.unit.plan.config.as_ref().and_then(|root| root.resource(&source.address));
-    config.is_some_and(|config| config.body.contains_key(attribute))
+    config.is_some_and(|config| config.body.get(attribute).is_some())
 }
 
 fn lookup_with_same_value<'a>(it: &Attribute<'_, 'a>) -> Option<(&'a Object, String)> {

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use whyplan_plan::{Action, Address, Key, Path, Reason, Value, hcl_string};
 use whyplan_report::kinds::{CauseKind, Confidence};
 use whyplan_report::prose::code;
+use whyplan_report::sorting::Arrange;
 
 use super::{Causes, Finding, Role};
 use crate::fixes;
@@ -94,7 +95,7 @@ fn revise_renames(unit: &Unit<'_>, causes: &mut [Causes]) {
         }
         let mut matches: Vec<Rename<'_>> =
             candidates.into_iter().filter_map(|delete| Rename::of(unit, delete, create, &wanted)).collect();
-        matches.sort_by_key(|it| std::cmp::Reverse(it.rank()));
+        matches.arrange_by_key(|it| std::cmp::Reverse(it.rank()));
         let is_ambiguous = matches
             .iter()
             .any(|other| other.rank() == matches[0].rank() && other.delete.index != matches[0].delete.index);
@@ -170,7 +171,7 @@ impl<'a> Rename<'a> {
 }
 
 fn explain_renames(renames: &mut [Rename<'_>], causes: &mut [Causes]) {
-    renames.sort_by_key(|rename| rename.delete.index);
+    renames.arrange_by_key(|rename| rename.delete.index);
     let blocks: Vec<String> = renames
         .iter()
         .map(|it| {
@@ -321,7 +322,9 @@ fn for_each_fix(
     let shown = |value: &Value| unit.bare(value);
     let old: Vec<(&Address, String)> =
         old.into_iter().filter_map(|(address, value)| Some((address, shown(value)?))).collect();
-    let new: std::collections::BTreeSet<String> = new.into_iter().filter_map(shown).collect();
+    let mut new: Vec<String> = new.into_iter().filter_map(shown).collect();
+    new.arrange(Ord::cmp);
+    new.dedup();
     let (start, end) = shared_ends(old.iter().map(|(_, text)| text).chain(&new))?;
     let key = |text: &str| text[start..text.len() - end].to_owned();
 
@@ -333,7 +336,7 @@ fn for_each_fix(
     let cost = "Only the state changes for the instances that stay. Every index needs a `moved` block, so add any that the plan does not list.";
     let mut fix = fixes::in_resource(unit, first, "Key the instances by name with `for_each`", &body, cost);
     let mut old = old;
-    old.sort_by_key(|(address, _)| &address.key);
+    old.arrange(|(a, _), (b, _)| a.key.cmp(&b.key));
     for (address, text) in old {
         // The blocks go beside the resource, so their addresses are relative to its module.
         let local = |key| Address::new(Vec::new(), address.mode, &address.resource_type, &address.name, key);

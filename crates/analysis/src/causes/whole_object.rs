@@ -70,12 +70,7 @@ fn created(unit: &Unit<'_>, subject: &Subject<'_>) -> Finding {
             Finding::new(CauseKind::Drift, Confidence::Certain, explanation)
                 .because("The refresh did not find the object that the state records.".to_owned())
         }
-        _ if unit
-            .graph
-            .untouched_at(subject.address())
-            .iter()
-            .any(|it| it.address.text == subject.address().text) =>
-        {
+        _ if unit.graph.was_refreshed(subject.address()) => {
             let explanation =
                 "It was probably deleted outside Terraform, and the plan makes it again.".to_owned();
             Finding::new(CauseKind::Drift, Confidence::Likely, explanation)

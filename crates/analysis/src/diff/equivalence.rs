@@ -2,6 +2,7 @@
 
 use whyplan_plan::{Hidden, Value};
 use whyplan_report::kinds::Confidence;
+use whyplan_report::sorting::Arrange;
 
 use super::{Delta, DeltaKind};
 use crate::knowledge::{Common, Traits, glob};
@@ -172,7 +173,7 @@ fn stored_form(value: &Value, dotted: &str, traits: &Traits) -> Value {
 }
 
 fn sorted(mut items: Vec<Value>) -> Vec<Value> {
-    items.sort();
+    items.arrange(Ord::cmp);
     items
 }
 

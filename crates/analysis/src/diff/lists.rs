@@ -1,8 +1,11 @@
 //! Decides which old element of a list became which new one.
 
 use rustc_hash::FxHashMap;
-use similar::{Algorithm, DiffTag};
+use similar::DiffTag;
 use whyplan_plan::Value;
+use whyplan_report::sorting::Arrange;
+
+use super::sequences;
 
 /// Attributes that name a block, best first.
 const IDENTITIES: &[&str] = &[
@@ -42,36 +45,30 @@ pub fn match_elements(old: &[Value], new: &[Value]) -> Matching {
             ..Matching::default()
         };
     }
-    let mut numbering: FxHashMap<&Value, usize> = FxHashMap::default();
-    let [old_ids, new_ids]: [Vec<usize>; 2] = [old, new].map(|side| {
-        let number = |item| {
-            let next = numbering.len();
-            *numbering.entry(item).or_insert(next)
-        };
-        side.iter().map(number).collect()
-    });
+    let ids = sequences::number(old, new);
+    let [old_ids, new_ids] = &ids;
     let sorted = |ids: &[usize]| {
         let mut ids = ids.to_vec();
-        ids.sort_unstable();
+        ids.arrange(Ord::cmp);
         ids
     };
-    if sorted(&old_ids) == sorted(&new_ids) {
+    if sorted(old_ids) == sorted(new_ids) {
         return Matching { only_reordered: true, ..Matching::default() };
     }
     let mut matching = if old.iter().chain(new).any(|item| item.as_map().is_some()) {
-        match_blocks(old, new, &old_ids, &new_ids)
+        match_blocks(old, new, old_ids, new_ids)
     } else {
-        match_scalars(new, &old_ids, &new_ids)
+        match_scalars(new, &ids)
     };
-    matching.pairs.sort_by_key(|&(from, to)| (to.or(from), to.is_some()));
+    matching.pairs.arrange_by_key(|&(from, to)| (to.or(from), to.is_some()));
     matching
 }
 
-fn match_scalars(new: &[Value], old_ids: &[usize], new_ids: &[usize]) -> Matching {
+fn match_scalars(new: &[Value], ids: &[Vec<usize>; 2]) -> Matching {
     let mut pairs = Vec::new();
     let (mut removed, mut added) = (Vec::new(), Vec::new());
-    for operation in similar::capture_diff_slices(Algorithm::Myers, old_ids, new_ids) {
-        match operation.as_tag_tuple() {
+    for operation in sequences::operations(ids) {
+        match operation {
             (DiffTag::Equal, ..) => {}
             (_, from, to) if from.len() == to.len() => pairs.extend(from.map(Some).zip(to.map(Some))),
             (_, from, to) => {
@@ -110,7 +107,7 @@ fn match_blocks(old: &[Value], new: &[Value], old_ids: &[usize], new_ids: &[usiz
                 removed.iter().filter_map(move |&from| Some((likeness(&old[from], &new[to])?, from, to)))
             })
             .collect();
-        scored.sort_by_key(|&(score, from, to)| (std::cmp::Reverse(score), from.abs_diff(to)));
+        scored.arrange_by_key(|&(score, from, to)| (std::cmp::Reverse(score), from.abs_diff(to)));
         scored.into_iter().for_each(|(_, from, to)| sides.pair(from, to));
     }
     let kept = sides

@@ -4,9 +4,11 @@ mod equivalence;
 mod lists;
 mod render;
 mod rows;
+mod sequences;
 mod text;
 
 use whyplan_plan::{Action, Map, Path, ResourceChange, Step, Value};
+use whyplan_report::sorting::Arrange;
 
 pub use self::equivalence::Sameness;
 pub use self::render::{brief, literal};
@@ -68,7 +70,7 @@ pub fn deltas(change: &ResourceChange, traits: &Traits, common: &Common) -> Vec<
     for delta in &mut deltas {
         delta.sameness = equivalence::sameness(delta, traits, common);
     }
-    deltas.sort_by_key(|delta| (!delta.forces, delta.sameness.is_some()));
+    deltas.arrange_by_key(|delta| (!delta.forces, delta.sameness.is_some()));
     deltas
 }
 
@@ -122,11 +124,10 @@ impl Walker {
     }
 
     fn walk_maps(&mut self, old: &Map, new: &Map) {
-        let mut keys: Vec<&str> = old.iter().chain(new.iter()).map(|(key, _)| key).collect();
-        keys.sort();
-        keys.dedup();
-        for key in keys {
-            let [before, after] = [old, new].map(|map| map.get(key).unwrap_or(&Value::Null));
+        let (mut olds, mut news) = (old.iter().peekable(), new.iter().peekable());
+        while let Some(key) = olds.peek().into_iter().chain(news.peek()).map(|(key, _)| *key).min() {
+            let [before, after] = [olds.next_if(|it| it.0 == key), news.next_if(|it| it.0 == key)]
+                .map(|entry| entry.map_or(&Value::Null, |(_, value)| value));
             if before != after {
                 let is_secret =
                     names::is_secret_entry(old, key, before) || names::is_secret_entry(new, key, after);

@@ -1,10 +1,11 @@
 //! Line and word diffs of text that is already masked.
 
-use similar::{Algorithm, DiffTag};
+use similar::DiffTag;
 use whyplan_report::kinds::Edit;
 use whyplan_report::model::{DiffLine, Shown};
 
 use super::render::shorten;
+use super::sequences;
 
 const CONTEXT: usize = 2;
 /// The most lines that are matched, after the common start and end are set aside.
@@ -23,10 +24,7 @@ pub fn lines(old: &str, new: &str) -> (Vec<DiffLine>, Option<String>) {
     let operations: Vec<_> = if is_too_long {
         vec![(DiffTag::Equal, 0..start, 0..start), (DiffTag::Replace, start..old_end, start..new_end)]
     } else {
-        similar::capture_diff_slices(Algorithm::Myers, &old, &new)
-            .iter()
-            .map(|it| it.as_tag_tuple())
-            .collect()
+        sequences::operations(&sequences::number(&old, &new))
     };
 
     let shown = |line: &str| {
@@ -87,8 +85,7 @@ pub fn highlight(old: &mut Shown, new: &mut Shown) {
         [part.start, part.end].map(|count| words[..count].iter().map(|word| word.len()).sum())
     };
     let (mut old_ranges, mut new_ranges, mut shared) = (Vec::new(), Vec::new(), 0);
-    for operation in similar::capture_diff_slices(Algorithm::Myers, &old_words, &new_words) {
-        let (tag, from, to) = operation.as_tag_tuple();
+    for (tag, from, to) in sequences::operations(&sequences::number(&old_words, &new_words)) {
         if tag == DiffTag::Equal {
             shared += old_words[from].iter().filter(|word| word.contains(char::is_alphanumeric)).count();
         } else {

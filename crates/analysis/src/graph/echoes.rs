@@ -3,6 +3,7 @@
 
 use rustc_hash::FxHashMap;
 use whyplan_plan::{Action, Value};
+use whyplan_report::sorting::Arrange;
 
 use super::{Graph, MAX_INSTANCES};
 use crate::diff::Delta;
@@ -165,7 +166,7 @@ impl<'a> Graph<'a> {
         });
         found.extend(self.counter_echo(subject, delta).map(|echo| (usize::MAX, echo)));
         found.retain(|(_, echo)| echo.subject.index != subject.index);
-        found.sort_by_cached_key(|(length, echo)| {
+        found.arrange_by_key(|(length, echo)| {
             let block = echo.subject.address().block();
             let stem = delta.path.leaf().rsplit_once('_').map_or(delta.path.leaf(), |(stem, _)| stem);
             std::cmp::Reverse((

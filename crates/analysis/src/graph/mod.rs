@@ -7,7 +7,7 @@ mod references;
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use whyplan_plan::{Action, Address, Mode, Module, Object, Plan, ResourceChange};
 
 pub use self::echoes::Echo;
@@ -31,6 +31,7 @@ pub struct Graph<'a> {
     /// The data sources that are read during the apply, by module instance.
     reads: BTreeMap<String, Vec<usize>>,
     untouched: OnceCell<Index>,
+    refreshed: OnceCell<FxHashSet<&'a str>>,
     drift: OnceCell<Index>,
     by_type: OnceCell<FxHashMap<&'a str, Vec<&'a Object>>>,
     lookups: OnceCell<FxHashMap<&'a str, Vec<&'a Object>>>,
@@ -82,6 +83,7 @@ impl<'a> Graph<'a> {
             only_deletes: subjects.iter().all(|subject| subject.change.action == Action::Delete),
             reads,
             untouched: OnceCell::new(),
+            refreshed: OnceCell::new(),
             drift: OnceCell::new(),
             by_type: OnceCell::new(),
             lookups: OnceCell::new(),
@@ -113,6 +115,12 @@ impl<'a> Graph<'a> {
             .into_iter()
             .map(|position| &objects[position])
             .collect()
+    }
+
+    /// Whether the input shows an existing object at just this address.
+    pub fn was_refreshed(&self, address: &Address) -> bool {
+        let all = || self.plan.untouched.iter().map(|object| object.address.text.as_str()).collect();
+        self.refreshed.get_or_init(all).contains(address.text.as_str())
     }
 
     pub fn untouched_of_type(&self, resource_type: &str) -> &[&'a Object] {

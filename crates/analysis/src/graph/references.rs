@@ -134,8 +134,8 @@ impl<'a> Graph<'a> {
         modules: &mut Vec<ModuleStep>,
         usages: &mut FxHashMap<String, Vec<Usage>>,
     ) {
-        for ((mode, resource_type, name), config) in &module.resources {
-            let user = Address::new(modules.clone(), *mode, resource_type, name, None);
+        for (local, config) in module.resources.iter() {
+            let Some(user) = Address::parse(local).map(|local| local.within(modules)) else { continue };
             for (argument, setting) in config.body.iter() {
                 let mut expressions = Vec::new();
                 add_setting(setting, &mut expressions);
@@ -150,8 +150,8 @@ impl<'a> Graph<'a> {
                 }
             }
         }
-        for (name, call) in &module.calls {
-            modules.push(ModuleStep { name: name.clone(), key: None });
+        for (name, call) in module.calls.iter() {
+            modules.push(ModuleStep { name: name.into(), key: None });
             self.add_usages(&call.module, modules, usages);
             modules.pop();
         }
@@ -257,9 +257,7 @@ impl Resolver<'_, '_> {
         let Some((step, rest)) = ModuleStep::parse_reference(reference) else { return };
         let inner = [modules, &[step]].concat();
         let Some(module) = self.graph.root().and_then(|root| root.descend(&inner)) else { return };
-        for (_, output) in
-            module.outputs.iter().filter(|(name, _)| rest.is_empty() || rest.top() == name.as_str())
-        {
+        for (_, output) in module.outputs.iter().filter(|(name, _)| rest.is_empty() || rest.top() == *name) {
             self.expression(output, &inner, None);
         }
     }

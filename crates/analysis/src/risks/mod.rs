@@ -12,6 +12,7 @@ mod version_loss;
 use whyplan_plan::{Action, Mode};
 use whyplan_report::kinds::{Confidence, RiskKind, Severity};
 use whyplan_report::model::{Fix, Risk};
+use whyplan_report::sorting::Arrange;
 
 use crate::causes::Causes;
 use crate::fixes;
@@ -48,7 +49,7 @@ pub fn find(review: &Review<'_, '_>) -> Findings {
     if review.subject.address().mode == Mode::Managed {
         RULES.iter().for_each(|rule| rule(review, &mut findings));
     }
-    findings.risks.sort_by_key(|risk| (std::cmp::Reverse(risk.severity), risk.kind));
+    findings.risks.arrange_by_key(|risk| (std::cmp::Reverse(risk.severity), risk.kind));
     findings
 }
 

@@ -34,13 +34,26 @@ static SIGNS: LazyLock<Vec<(&str, Kind)>> = LazyLock::new(|| {
         .collect()
 });
 
-/// For each pair of bytes, folded by [`pair`], one bit for each sign that starts with it.
-static STARTS: LazyLock<Vec<u64>> = LazyLock::new(|| {
-    let mut starts = vec![0; 1 << 10];
+/// Signs share this many groups, each with one bit in each lane of [`FILTER`].
+const GROUPS: usize = 16;
+const LANES: usize = 4;
+
+/// A shift-or filter. For each byte, lane `n` has a 0 for each group in which it can be a sign's byte `n`.
+static FILTER: LazyLock<[u64; 256]> = LazyLock::new(|| {
+    let mut filter = [u64::MAX; 256];
     for (number, (sign, _)) in SIGNS.iter().enumerate() {
-        starts[pair(sign.as_bytes()[0], sign.as_bytes()[1])] |= 1 << number;
+        for lane in 0..LANES {
+            let bit = 1 << (lane * GROUPS + number % GROUPS);
+            match sign.as_bytes().get(lane) {
+                Some(byte) => {
+                    filter[usize::from(byte.to_ascii_lowercase())] &= !bit;
+                    filter[usize::from(byte.to_ascii_uppercase())] &= !bit;
+                }
+                None => filter.iter_mut().for_each(|lanes| *lanes &= !bit),
+            }
+        }
     }
-    starts
+    filter
 });
 
 #[derive(Clone, Copy, PartialEq)]
@@ -51,26 +64,44 @@ enum Kind {
     Name,
 }
 
-/// The low five bits are the same for a letter in either case.
-fn pair(first: u8, second: u8) -> usize {
-    usize::from(first & 31) << 5 | usize::from(second & 31)
-}
-
 /// Each sign in `text`, in any letter case, with where it starts.
 fn signs(text: &str) -> impl Iterator<Item = (usize, &'static str, Kind)> {
-    let (bytes, starts, signs) = (text.as_bytes(), STARTS.as_slice(), SIGNS.as_slice());
-    bytes.windows(2).enumerate().filter_map(move |(at, two)| {
-        let mut candidates = starts[pair(two[0], two[1])];
-        while candidates != 0 {
-            let (sign, kind) = signs[candidates.trailing_zeros() as usize];
-            if bytes.get(at..at + sign.len()).is_some_and(|found| found.eq_ignore_ascii_case(sign.as_bytes()))
-            {
+    let (bytes, filter, signs) = (text.as_bytes(), &*FILTER, SIGNS.as_slice());
+    let (mut read, mut lanes) = (0, u64::MAX);
+    std::iter::from_fn(move || {
+        loop {
+            let groups;
+            (read, lanes, groups) = next_candidate(bytes, filter, read, lanes)?;
+            let at = read - LANES;
+            let first = groups.trailing_zeros() as usize;
+            let step = if groups.is_power_of_two() { GROUPS } else { 1 };
+            let starts_here = |(sign, _): &&(&str, Kind)| {
+                bytes.get(at..at + sign.len()).is_some_and(|it| it.eq_ignore_ascii_case(sign.as_bytes()))
+            };
+            if let Some(&(sign, kind)) = signs.iter().skip(first).step_by(step).find(starts_here) {
                 return Some((at, sign, kind));
             }
-            candidates &= candidates - 1;
         }
-        None
     })
+}
+
+/// Reads on until the last bytes fit some groups. Zeros follow the text, for signs shorter than the lanes.
+fn next_candidate(
+    bytes: &[u8],
+    filter: &[u64; 256],
+    mut read: usize,
+    mut lanes: u64,
+) -> Option<(usize, u64, u64)> {
+    while read < bytes.len() + LANES - 1 {
+        let byte = if read < bytes.len() { bytes[read] } else { 0 };
+        lanes = lanes << GROUPS | filter[byte as usize];
+        read += 1;
+        let groups = !lanes >> ((LANES - 1) * GROUPS);
+        if groups != 0 {
+            return Some((read, lanes, groups));
+        }
+    }
+    None
 }
 
 /// Where `text` holds something that reads as a secret.
@@ -221,6 +252,15 @@ mod tests {
             ("-----BEGIN RSA PRIVATE KEY-----\nabc\n-----END RSA PRIVATE KEY-----", "\nabc\n"),
         ] {
             assert_eq!(found(text), [secret], "{text}");
+        }
+    }
+
+    #[test]
+    fn each_sign_is_found_in_any_case_at_either_end() {
+        for (sign, _) in SIGNS.iter() {
+            let text = format!("{sign} and {}", sign.to_uppercase());
+            let places: Vec<usize> = signs(&text).filter(|it| it.1 == *sign).map(|it| it.0).collect();
+            assert_eq!(places, [0, sign.len() + 5], "{sign}");
         }
     }
 

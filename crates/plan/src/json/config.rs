@@ -29,7 +29,7 @@ struct JsonModule<'a> {
     #[serde(borrow)]
     resources: Vec<JsonBlock<'a>>,
     #[serde(borrow)]
-    module_calls: BTreeMap<Text, JsonBlock<'a>>,
+    module_calls: BTreeMap<Text, Box<JsonBlock<'a>>>,
 }
 
 /// A resource or a module call.
@@ -97,7 +97,7 @@ fn module(source: &Rc<String>, json: JsonModule<'_>, constants: &mut Vec<Value>)
             depends_on: resource.depends_on.items().iter().map(text).collect(),
             ..ResourceConfig::default()
         };
-        ((mode, resource.resource_type, resource.name), config)
+        (ResourceConfig::key(mode, &resource.resource_type, &resource.name), config)
     });
     module.resources = resources.collect();
     for (name, call) in json.module_calls {
@@ -124,7 +124,7 @@ impl JsonBlock<'_> {
 
 impl ModuleCall {
     pub(crate) fn keep_constants(&self, constants: &mut Vec<Value>) {
-        for (name, setting) in &self.arguments {
+        for (name, setting) in self.arguments.iter() {
             if let Setting::Argument(Expression { constant: Some(value), .. }) = setting {
                 keep(name, value, self.module.variables.get(name).is_some_and(|it| it.sensitive), constants);
             }
@@ -133,7 +133,7 @@ impl ModuleCall {
 }
 
 pub(crate) fn keep_constants(body: &Body, constants: &mut Vec<Value>) {
-    for (name, setting) in body {
+    for (name, setting) in body.iter() {
         match setting {
             Setting::Argument(Expression { constant: Some(value), .. }) => {
                 keep(name, value, false, constants)

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use compact_str::ToCompactString;
-use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use crate::error::Problem;
@@ -24,13 +24,26 @@ impl Value {
 
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(ValueVisitor)
+        Builder::default().deserialize(deserializer)
     }
 }
 
-struct ValueVisitor;
+/// The parts of the collections that are still open. Each is allocated once, when its size is known.
+#[derive(Default)]
+struct Builder {
+    items: Vec<Value>,
+    entries: Vec<(Text, Value)>,
+}
 
-impl<'de> Visitor<'de> for ValueVisitor {
+impl<'de> DeserializeSeed<'de> for &mut Builder {
+    type Value = Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for &mut Builder {
     type Value = Value;
 
     fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -58,18 +71,20 @@ impl<'de> Visitor<'de> for ValueVisitor {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut source: A) -> Result<Value, A::Error> {
-        let mut items = Vec::new();
-        while let Some(item) = source.next_element()? {
-            items.push(item);
+        let start = self.items.len();
+        while let Some(item) = source.next_element_seed(&mut *self)? {
+            self.items.push(item);
         }
-        Ok(Value::List(items))
+        Ok(Value::List(self.items.split_off(start)))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut source: A) -> Result<Value, A::Error> {
-        let mut entries: Vec<(Text, Value)> = Vec::new();
-        while let Some(entry) = source.next_entry()? {
-            entries.push(entry);
+        let start = self.entries.len();
+        while let Some(key) = source.next_key()? {
+            let value = source.next_value_seed(&mut *self)?;
+            self.entries.push((key, value));
         }
+        let entries = self.entries.split_off(start);
         Ok(match entries.as_slice() {
             [(key, Value::String(digits))] if key == NUMBER_KEY => Value::Number(digits.clone()),
             _ => Value::Map(entries.into()),

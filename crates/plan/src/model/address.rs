@@ -47,6 +47,7 @@ impl Address {
         let mut modules = Vec::new();
         let mut word = take_name(&mut rest)?;
         while word == "module" {
+            modules.reserve_exact(1);
             modules.push(ModuleStep { name: take_name(&mut rest)?, key: take_key(&mut rest) });
             word = take_name(&mut rest)?;
         }
@@ -113,18 +114,23 @@ impl Address {
     }
 
     fn spelled(&self, module_keys: bool, own_key: bool) -> String {
-        let mut text = String::new();
+        let mut text = String::with_capacity(self.text.len().max(64));
         write_modules(&mut text, &self.modules, module_keys);
-        text.push_str(match self.mode {
-            Mode::Managed => "",
-            Mode::Data => "data.",
-            Mode::Ephemeral => "ephemeral.",
-        });
-        text.extend([&self.resource_type, ".", &self.name]);
+        text.extend([self.mode.prefix(), &self.resource_type, ".", &self.name]);
         if let Some(key) = self.key.as_ref().filter(|_| own_key) {
             let _ = write!(text, "{key}");
         }
         text
+    }
+}
+
+impl Mode {
+    pub(crate) fn prefix(self) -> &'static str {
+        match self {
+            Self::Managed => "",
+            Self::Data => "data.",
+            Self::Ephemeral => "ephemeral.",
+        }
     }
 }
 

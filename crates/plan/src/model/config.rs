@@ -1,22 +1,21 @@
 //! The configuration that was planned, as far as the input shows it.
 
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
 use std::ops::Deref;
 
-use super::{Address, LazyValue, Mode, ModuleStep, Text, Value};
+use super::{Address, LazyValue, Mode, ModuleStep, Table, Text, Value};
 use crate::json;
 
 #[derive(Debug, Default)]
 pub struct Module {
-    /// By type and name. Data sources and ephemeral resources are keyed apart by their mode.
-    pub resources: BTreeMap<(Mode, Text, Text), ResourceConfig>,
-    pub calls: BTreeMap<Text, ModuleCall>,
-    pub outputs: BTreeMap<Text, Expression>,
+    /// By [`ResourceConfig::key`].
+    pub resources: Table<ResourceConfig>,
+    pub calls: Table<ModuleCall>,
+    pub outputs: Table<Expression>,
     pub sensitive_outputs: Vec<Text>,
-    pub variables: BTreeMap<Text, Variable>,
+    pub variables: Table<Variable>,
     /// Empty in plan JSON, where `local.x` is a dead end.
-    pub locals: BTreeMap<Text, Expression>,
+    pub locals: Table<Expression>,
 }
 
 #[derive(Debug, Default)]
@@ -48,7 +47,7 @@ pub struct Variable {
 }
 
 /// Arguments and nested blocks by name.
-pub type Body = BTreeMap<Text, Setting>;
+pub type Body = Table<Setting>;
 
 /// A body that is parsed when first asked for, since most blocks of a large plan do not change.
 #[derive(Debug, Default)]
@@ -62,7 +61,7 @@ impl LazyBody {
         Self { json: Some(json), parsed: OnceCell::new() }
     }
 
-    pub(crate) fn extend(&mut self, more: Body) {
+    pub(crate) fn extend(&mut self, more: impl Iterator<Item = (Text, Setting)>) {
         let mut body = self.parsed.take().unwrap_or_default();
         body.extend(more);
         self.parsed = body.into();
@@ -71,8 +70,10 @@ impl LazyBody {
     /// The literals, each under its argument's name, unless `is_of_interest` rules the unparsed text out.
     pub fn constants(&self, is_of_interest: impl Fn(&str) -> bool) -> Vec<Value> {
         let mut constants = Vec::new();
-        if self.json.as_ref().and_then(LazyValue::unmarked_json).is_none_or(is_of_interest) {
-            json::keep_constants(self, &mut constants);
+        match &self.json {
+            Some(json) if json.unmarked_json().is_some_and(|text| !is_of_interest(text)) => {}
+            Some(json) => json::keep_constants(&json::body(&json.to_value()), &mut constants),
+            None => json::keep_constants(self, &mut constants),
         }
         constants
     }
@@ -122,8 +123,15 @@ impl Module {
     }
 
     pub fn resource(&self, address: &Address) -> Option<&ResourceConfig> {
-        let key = (address.mode, address.resource_type.clone(), address.name.clone());
+        let key = ResourceConfig::key(address.mode, &address.resource_type, &address.name);
         self.descend(&address.modules)?.resources.get(&key)
+    }
+}
+
+impl ResourceConfig {
+    /// The block's address within its module.
+    pub(crate) fn key(mode: Mode, resource_type: &str, name: &str) -> Text {
+        [mode.prefix(), resource_type, ".", name].into_iter().collect()
     }
 }
 

@@ -4,6 +4,7 @@ mod address;
 mod change;
 mod config;
 mod path;
+mod table;
 mod value;
 
 pub(crate) use address::take_quoted;
@@ -13,6 +14,7 @@ pub use config::{
     Body, Expression, LazyBody, Location, Module, ModuleCall, ResourceConfig, Setting, Variable,
 };
 pub use path::{Path, Step, is_identifier};
+pub use table::Table;
 pub use value::{Hidden, Map, Text, Value};
 
 pub use crate::json::LazyValue;

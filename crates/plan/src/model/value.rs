@@ -40,12 +40,24 @@ pub struct Map {
     pub partial: bool,
 }
 
+static NO_ENTRIES: Map = Map { entries: Vec::new(), partial: false };
 static NULL: Value = Value::Null;
 static UNCHANGED: Value = Value::Hidden(Hidden::Unchanged);
 
 impl Value {
     pub fn string(text: &str) -> Self {
         Self::String(text.into())
+    }
+
+    /// Text that stood without quotes: a number if it reads as one, and otherwise a string.
+    pub fn unquoted(text: &str) -> Self {
+        let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+        let unsigned = text.strip_prefix('-').unwrap_or(text);
+        let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
+        let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+        let exponent = exponent.strip_prefix(['-', '+']).unwrap_or(exponent);
+        let is_number = [whole, exponent].iter().all(|part| !part.is_empty() && is_digits(part));
+        if is_number && is_digits(fraction) { Self::Number(text.into()) } else { Self::string(text) }
     }
 
     /// An object that exists, though the input shows none of its attributes.
@@ -149,7 +161,7 @@ impl Value {
 
     /// The entries of a map; nothing for any other value.
     pub fn entries(&self) -> impl Iterator<Item = (&str, &Self)> {
-        self.as_map().into_iter().flat_map(Map::iter)
+        self.as_map().unwrap_or(&NO_ENTRIES).iter()
     }
 
     /// An attribute. An absent one is null, and every part of an unknown or hidden value is so too.
@@ -243,6 +255,7 @@ impl Map {
 
     pub fn extend(&mut self, more: Vec<(Text, Value)>) {
         if !more.is_empty() {
+            self.entries.reserve_exact(more.len());
             self.entries.extend(more);
             self.entries = Self::from(std::mem::take(&mut self.entries)).entries;
         }
@@ -297,6 +310,16 @@ mod tests {
         assert!(Value::Map(map.clone()).attribute("name").is_null());
         map.partial = true;
         assert!(Value::Map(map).attribute("name").is_hidden());
+    }
+
+    #[test]
+    fn unquoted_text_is_a_number_only_if_all_of_it_reads_as_one() {
+        for text in ["0", "-7", "0.25", "1e+21", "007"] {
+            assert_eq!(Value::unquoted(text), Value::Number(text.into()));
+        }
+        for text in ["", "-", "1.2.3", "1e", "e5", "12ab", "2026-01-15"] {
+            assert_eq!(Value::unquoted(text), Value::string(text));
+        }
     }
 
     #[test]

@@ -7,6 +7,7 @@ use hcl_edit::Span;
 use hcl_edit::expr::{self as hcl, ObjectKey, TraversalOperator};
 use hcl_edit::structure::Block;
 use hcl_edit::visit::{self, Visit};
+use rustc_hash::FxHashMap;
 
 use crate::json::{keep, keep_constants};
 use crate::model::{
@@ -15,6 +16,8 @@ use crate::model::{
 };
 
 const IMPURE: &[&str] = &["timestamp", "plantimestamp", "uuid", "bcrypt"];
+const META_ARGUMENTS: &[&str] =
+    &["count", "for_each", "depends_on", "provider", "lifecycle", "provisioner", "connection"];
 const MAX_MODULE_DEPTH: usize = 64;
 
 /// `files` are the archive's members by name.
@@ -42,7 +45,7 @@ pub(super) fn read(files: &BTreeMap<String, Vec<u8>>, plan: &mut Plan) {
 struct Reader<'a> {
     files: &'a BTreeMap<String, Vec<u8>>,
     /// Each module's folder, by its key.
-    folders: BTreeMap<&'a str, &'a str>,
+    folders: FxHashMap<&'a str, &'a str>,
     constants: Vec<Value>,
     unread: Vec<&'a str>,
 }
@@ -50,14 +53,14 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn module(&mut self, key: &str, depth: usize) -> Module {
         let prefix = format!("tfconfig/m-{key}/");
-        let mut members: Vec<(&'a str, &'a [u8])> = self
+        let members = self
             .files
             .range(prefix.clone()..)
-            .map_while(|(name, bytes)| Some((name.strip_prefix(&prefix)?, bytes.as_slice())))
-            .collect();
-        members.sort_by_key(|(name, _)| name.contains("override.t"));
+            .map_while(|(name, bytes)| Some((name.strip_prefix(&prefix)?, bytes.as_slice())));
+        let (overrides, members): (Vec<_>, Vec<_>) =
+            members.partition(|(name, _)| name.contains("override.t"));
         let mut module = Module::default();
-        for (name, bytes) in members {
+        for (name, bytes) in members.into_iter().chain(overrides) {
             let text = String::from_utf8_lossy(bytes);
             let Ok(body) = hcl_edit::parser::parse_body(text.trim_start_matches('\u{feff}')) else {
                 self.unread.push(name);
@@ -70,10 +73,14 @@ impl<'a> Reader<'a> {
             };
             body.blocks().for_each(|block| self.add_block(&file, block, &mut module));
         }
-        for (name, call) in module.calls.iter_mut().filter(|_| depth < MAX_MODULE_DEPTH) {
-            call.module = self
-                .module(&if key.is_empty() { name.to_string() } else { format!("{key}.{name}") }, depth + 1);
-            call.keep_constants(&mut self.constants);
+        if depth < MAX_MODULE_DEPTH {
+            module.calls.for_each_mut(|name, call| {
+                call.module = self.module(
+                    &if key.is_empty() { name.to_string() } else { format!("{key}.{name}") },
+                    depth + 1,
+                );
+                call.keep_constants(&mut self.constants);
+            });
         }
         module
     }
@@ -93,29 +100,18 @@ impl<'a> Reader<'a> {
                     "ephemeral" => Mode::Ephemeral,
                     _ => Mode::Managed,
                 };
-                let config = module
-                    .resources
-                    .entry((mode, resource_type.clone(), name.clone()))
-                    .or_insert_with(|| ResourceConfig {
+                let config = module.resources.slot(ResourceConfig::key(mode, resource_type, name), || {
+                    ResourceConfig {
                         shows_dynamic_blocks: true,
                         location: file.location(block),
                         ..ResourceConfig::default()
-                    });
-                let mut body = file.body(&block.body, &[]);
-                keep_constants(&body, &mut self.constants);
-                body.retain(|name, _| {
-                    !matches!(
-                        name.as_str(),
-                        "count"
-                            | "for_each"
-                            | "depends_on"
-                            | "provider"
-                            | "lifecycle"
-                            | "provisioner"
-                            | "connection"
-                    )
+                    }
                 });
-                config.body.extend(body);
+                let body = file.body(&block.body, &[]);
+                keep_constants(&body, &mut self.constants);
+                config
+                    .body
+                    .extend(body.into_entries().filter(|(name, _)| !META_ARGUMENTS.contains(&name.as_str())));
                 config.repetition = repetition.or(config.repetition.take());
                 config.depends_on.extend(depends_on);
                 let lifecycle =
@@ -129,7 +125,7 @@ impl<'a> Reader<'a> {
                     lifecycle("prevent_destroy").is_some_and(|it| it.value.as_bool() == Some(true));
             }
             ("module", [name]) => {
-                let call: &mut ModuleCall = module.calls.entry(name.clone()).or_default();
+                let call: &mut ModuleCall = module.calls.slot(name.clone(), ModuleCall::default);
                 call.source.extend(
                     argument("source")
                         .and_then(|it| it.constant)
@@ -153,7 +149,7 @@ impl<'a> Reader<'a> {
                     is_sensitive,
                     &mut self.constants,
                 );
-                module.variables.entry(name.clone()).or_insert(Variable::default()).sensitive |= is_sensitive;
+                module.variables.slot(name.clone(), Variable::default).sensitive |= is_sensitive;
             }
             ("output", [name]) => module.outputs.extend(argument("value").map(|value| (name.clone(), value))),
             ("locals", []) => {
@@ -201,7 +197,7 @@ impl File {
                     }
                     (name, ..) => (name, self.body(&block.body, inherited)),
                 };
-            if let Setting::Blocks(blocks) = body.entry(name.into()).or_insert(Setting::Blocks(Vec::new())) {
+            if let Setting::Blocks(blocks) = body.slot(name.into(), || Setting::Blocks(Vec::new())) {
                 blocks.push(inner);
             }
         }

@@ -383,11 +383,6 @@ fn word(text: &str) -> Value {
         "(sensitive value)" | "(sensitive)" | "(sensitive, write-only attribute)" => {
             Value::Sensitive(Box::new(Value::Hidden(Hidden::Unchanged)))
         }
-        _ if text.starts_with(|first: char| first.is_ascii_digit() || first == '-')
-            && text.parse::<f64>().is_ok() =>
-        {
-            Value::Number(text.into())
-        }
-        _ => Value::string(text),
+        _ => Value::unquoted(text),
     }
 }

@@ -8,7 +8,7 @@ use std::io::Read;
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use flate2::read::DeflateDecoder;
-use flate2::{Compress, Compression, Crc, FlushCompress, Status};
+use flate2::{Compress, Compression, FlushCompress, Status};
 
 use crate::{OpenError, Report};
 
@@ -71,7 +71,6 @@ pub fn decode(payload: &str) -> Result<Report, OpenError> {
 }
 
 fn checksum(bytes: &[u8]) -> [u8; 4] {
-    let mut crc = Crc::new();
-    crc.update(bytes);
-    crc.sum().to_be_bytes()
+    // flate2's own would add 16 KB of tables to the page.
+    crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC).checksum(bytes).to_be_bytes()
 }

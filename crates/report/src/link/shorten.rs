@@ -1,6 +1,7 @@
 //! Smaller copies of a report. Each says what it left out, and keeps the verdict and the totals.
 
 use crate::model::{LeftOut, Report, Story};
+use crate::sorting::Arrange;
 
 /// A copy with no minor rows, and no drift that is beside the point.
 pub fn without_minor(report: &Report) -> Report {
@@ -15,7 +16,7 @@ pub fn without_minor(report: &Report) -> Report {
 pub fn with_diffs(report: &Report, kept: usize) -> Report {
     let mut short = report.clone();
     let mut order: Vec<usize> = report.stories.iter().flat_map(|story| &story.changes).copied().collect();
-    order.sort_by_key(|index| std::cmp::Reverse(report.changes[*index].severity));
+    order.arrange_by_key(|index| std::cmp::Reverse(report.changes[*index].severity));
     let mut dropped = 0;
     let mut drop_rows = |rows: &mut Vec<_>| dropped += usize::from(!std::mem::take(rows).is_empty());
     order.into_iter().skip(kept).for_each(|index| drop_rows(&mut short.changes[index].diff));
@@ -39,12 +40,12 @@ pub fn one_story(
     needed: Option<usize>,
 ) -> (Report, Option<usize>) {
     let mut positions: Vec<usize> = (0..story.changes.len()).collect();
-    positions.sort_by_key(|&position| {
+    positions.arrange_by_key(|&position| {
         let index = story.changes[position];
         (Some(index) != needed, position > 0, std::cmp::Reverse(report.changes[index].severity))
     });
     positions.truncate(most);
-    positions.sort_unstable();
+    positions.arrange(Ord::cmp);
     let kept: Vec<usize> = positions.into_iter().map(|position| story.changes[position]).collect();
     let mut short = Report {
         summary: report.summary.clone(),

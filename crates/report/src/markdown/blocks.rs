@@ -47,7 +47,7 @@ pub fn story(
     let _ = writeln!(
         text,
         "- **Why: {}** ({}). {}",
-        cause.kind.label().to_lowercase(),
+        cause.kind.label().to_ascii_lowercase(),
         cause.confidence.label(),
         sentence(&cause.explanation)
     );
@@ -77,7 +77,7 @@ pub fn story(
         let _ = writeln!(
             text,
             "- **Version: {}**{}. {}",
-            shared.finding.kind.label().to_lowercase(),
+            shared.finding.kind.label().to_ascii_lowercase(),
             about(story, shared),
             sentence(&shared.finding.explanation)
         );

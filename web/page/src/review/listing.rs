@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use whyplan_report::model::Report;
 use whyplan_report::prose::count;
+use whyplan_report::sorting::Arrange;
 use yew::prelude::*;
 
 use super::change::Changes;
@@ -76,8 +77,8 @@ fn modules(report: &Report, passes: &[bool]) -> Vec<Rc<Vec<usize>>> {
     }
     let rank = |index: &usize| std::cmp::Reverse(report.changes[*index].severity);
     let mut modules: Vec<Vec<usize>> = modules.into_values().collect();
-    modules.iter_mut().for_each(|changes| changes.sort_by_key(rank));
-    modules.sort_by_key(|changes| rank(&changes[0]));
+    modules.iter_mut().for_each(|changes| changes.arrange_by_key(rank));
+    modules.arrange_by_key(|changes| rank(&changes[0]));
     modules.into_iter().map(Rc::new).collect()
 }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use whyplan_report::model::Change;
+use whyplan_report::sorting::Arrange;
 
 const MOST_BRANCHES: usize = 5;
 const MOST_DEPTH: usize = 5;
@@ -24,8 +25,8 @@ pub struct Branches {
 
 /// `members` are a story's changes. The top branches are those that follow no other member.
 pub fn outline(changes: &[Change], members: &[usize]) -> Branches {
-    let by_address: BTreeMap<&str, usize> =
-        members.iter().rev().map(|index| (changes[*index].address.as_str(), *index)).collect();
+    let mut by_address: BTreeMap<&str, usize> = BTreeMap::new();
+    by_address.extend(members.iter().rev().map(|index| (changes[*index].address.as_str(), *index)));
     let mut followers: BTreeMap<Option<usize>, Vec<usize>> = BTreeMap::new();
     for (position, &index) in members.iter().enumerate() {
         let parent =
@@ -41,7 +42,7 @@ fn branches(
     followers: &mut BTreeMap<Option<usize>, Vec<usize>>,
     depth: usize,
 ) -> Branches {
-    siblings.sort_by_key(|index| std::cmp::Reverse(changes[*index].severity));
+    siblings.arrange_by_key(|index| std::cmp::Reverse(changes[*index].severity));
     let is_crowded = siblings.len() > MOST_BRANCHES;
     let mut groups: Vec<Vec<usize>> = Vec::new();
     let mut rest = Vec::new();

@@ -1,12 +1,13 @@
 //! What stands beside the stories: notices, version drift, outputs, drift, and what was read.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use web_sys::HtmlInputElement;
 use whyplan_report::kinds::Action;
 use whyplan_report::model::{NoticeKind, Report};
 use whyplan_report::prose::{count, release_number};
+use whyplan_report::sorting::Arrange;
 use yew::prelude::*;
 
 use super::Shared;
@@ -176,7 +177,9 @@ pub fn Inputs(props: &InputsProps) -> Html {
             </label>
         }
     };
-    let names: BTreeSet<&String> = providers().map(|provider| &provider.name).collect();
+    let mut names: Vec<&String> = providers().map(|provider| &provider.name).collect();
+    names.arrange(Ord::cmp);
+    names.dedup();
     html! {
         <section class="panel" data-testid="inputs">
             <h2>{ "What was read" }</h2>

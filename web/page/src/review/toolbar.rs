@@ -72,7 +72,7 @@ fn Menu(props: &MenuProps) -> Html {
     });
     html! {
         <select ref={node} aria-label={facet.label()} class={classes!(props.chosen.is_some().then_some("chosen"))} {onchange}>
-            <option value="">{ format!("Any {}", facet.label().to_lowercase()) }</option>
+            <option value="">{ format!("Any {}", facet.label().to_ascii_lowercase()) }</option>
             for (value, count) in facet.values(&props.report.changes).into_iter().take(MOST_OPTIONS) {
                 <option value={value.to_owned()}>{ format!("{} ({count})", text(value)) }</option>
             }
