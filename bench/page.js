@@ -79,6 +79,7 @@ async function timeReview(page) {
   const watcher = await page.evaluateHandle(watch);
   await page.locator("input[type=file]").setInputFiles(plan);
   const verdictMs = await watcher.evaluate((it) => it.painted);
+  await settled(page);
   await scrollAndFilter(page);
   return { verdictMs, longestTaskMs: await watcher.evaluate((it) => Math.max(0, ...it.tasks)) };
 }

@@ -213,6 +213,7 @@ test("a 50 MB paste never enters the text area, and long lists render only what 
   });
   app.site.files.clear();
   assert.equal(longest, 0);
+  await settled(page);
   assert.match(await textOf(page, "verdict"), /1266 to update/);
   assert.ok(!(await page.content()).includes("CANARY"));
 

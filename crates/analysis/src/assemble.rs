@@ -19,7 +19,7 @@ struct Differences<'a> {
     outputs: Vec<Vec<Delta>>,
 }
 
-pub fn report(mut plans: Vec<Plan>, knowledge: &Knowledge) -> Report {
+pub fn report(plans: &mut [Plan], knowledge: &Knowledge) -> Report {
     // Secrets are pooled, because one unit's output is often another's input.
     let mut collector = Collector::default();
     plans.iter_mut().for_each(|plan| prepare::correct_marks(plan, knowledge, &mut collector));
@@ -34,8 +34,8 @@ pub fn report(mut plans: Vec<Plan>, knowledge: &Knowledge) -> Report {
         add_unit(&mut report, &Unit::new(plan, &differences.subjects, knowledge, &secrets), differences);
     }
     stories::sort(&mut report);
-    verdict::conclude(&mut report, &plans);
-    secrets.scrub(&mut report, || source_names(&plans));
+    verdict::conclude(&mut report, plans);
+    secrets.scrub(&mut report, || source_names(plans));
     report
 }
 

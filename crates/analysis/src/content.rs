@@ -25,8 +25,11 @@ pub struct Unwrapped<'a> {
 pub fn unwrap(text: &str) -> Unwrapped<'_> {
     let decoded = || {
         let trimmed = text.trim_end();
-        let bytes =
-            STANDARD.decode(Some(trimmed).filter(|it| it.len() >= MIN_BASE64 && it.len() % 4 == 0)?).ok()?;
+        let is_letter = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'=');
+        if trimmed.len() < MIN_BASE64 || trimmed.len() % 4 != 0 || !trimmed.bytes().take(32).all(is_letter) {
+            return None;
+        }
+        let bytes = STANDARD.decode(trimmed).ok()?;
         let (layers, bytes): (&[&str], _) = match inflate(&bytes) {
             Some(inflated) => (&["base64", "gzip"], inflated),
             None => (&["base64"], bytes),

@@ -29,10 +29,12 @@ mod unit;
 mod verdict;
 mod versions;
 
-use whyplan_plan::Read;
 pub use whyplan_plan::{Input, ReadError};
+use whyplan_plan::{Plan, Read};
 pub use whyplan_report::Report;
-use whyplan_report::link::{self, Fragment};
+#[doc(hidden)]
+pub use whyplan_report::Stored;
+use whyplan_report::link::Fragment;
 
 #[doc(hidden)]
 pub use crate::knowledge::{Facts, glob};
@@ -40,18 +42,42 @@ pub use crate::knowledge::{Facts, glob};
 /// Reads plans, and any lock files beside them, and makes one report of them all. A single
 /// input that is a stored report or a link is opened as it is.
 pub fn analyse(inputs: Vec<Input>) -> Result<Report, ReadError> {
-    analyse_with(inputs, &Facts::default())
+    run(inputs, &Facts::default(), drop)?.into_report()
 }
 
-/// As [`analyse`], with a team's own facts over the built-in ones.
+/// What the inputs came to. A stored report is left unopened, so that the worker needs no code for it.
 #[doc(hidden)]
-pub fn analyse_with(inputs: Vec<Input>, facts: &Facts) -> Result<Report, ReadError> {
-    let reopened = match whyplan_plan::read(inputs)? {
-        Read::Plans(plans) => return Ok(assemble::report(plans, &facts.over_built_in())),
-        Read::Report(json) => Report::from_json(&json),
-        Read::Link(fragment) => link::decode(&Fragment::parse(&fragment).payload.unwrap_or_default()),
-    };
-    reopened
-        .map(|report| Report { is_reopened: true, ..report })
-        .map_err(|error| ReadError::of_report(error.to_string()))
+pub enum Analysed {
+    Fresh(Box<Report>),
+    Stored(Stored),
+}
+
+/// As [`analyse`], with a team's own facts over the built-in ones, for a process that ends next:
+/// it saves the time of freeing the plans.
+#[doc(hidden)]
+pub fn analyse_once(inputs: Vec<Input>, facts: &Facts) -> Result<Analysed, ReadError> {
+    run(inputs, facts, std::mem::forget)
+}
+
+fn run(inputs: Vec<Input>, facts: &Facts, dispose: fn(Vec<Plan>)) -> Result<Analysed, ReadError> {
+    Ok(match whyplan_plan::read(inputs)? {
+        Read::Plans(mut plans) => {
+            let report = assemble::report(&mut plans, &facts.over_built_in());
+            dispose(plans);
+            Analysed::Fresh(Box::new(report))
+        }
+        Read::Report(json) => Analysed::Stored(Stored::Json(json)),
+        Read::Link(fragment) => {
+            Analysed::Stored(Stored::Link(Fragment::parse(&fragment).payload.unwrap_or_default()))
+        }
+    })
+}
+
+impl Analysed {
+    pub fn into_report(self) -> Result<Report, ReadError> {
+        match self {
+            Self::Fresh(report) => Ok(*report),
+            Self::Stored(stored) => stored.open().map_err(|error| ReadError::of_report(error.to_string())),
+        }
+    }
 }

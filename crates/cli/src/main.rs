@@ -7,11 +7,11 @@ mod input;
 mod options;
 mod text;
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use whyplan_analysis::{Input, Report, analyse_with};
+use whyplan_analysis::{Analysed, Input, Report, analyse_once};
 use whyplan_report::link::{DISCLOSURE, DISCLOSURE_WITHOUT_VALUES};
 use whyplan_report::markdown::{self, Links};
 use whyplan_report::prose::printable;
@@ -58,7 +58,9 @@ fn review(options: &Options) -> Result<ExitCode, String> {
     let settings = Settings::new(options, &config)?;
     let mut inputs = input::read_all(&options.files)?;
     inputs.extend(options.providers.iter().map(|(name, version)| Input::provider_version(name, version)));
-    let mut report = analyse_with(inputs, &config.facts).map_err(|error| error.to_string())?;
+    let mut report = analyse_once(inputs, &config.facts)
+        .and_then(Analysed::into_report)
+        .map_err(|error| error.to_string())?;
     gate::accept(&mut report, &config.accept);
     if settings.no_values {
         report = report.without_values();
@@ -69,7 +71,7 @@ fn review(options: &Options) -> Result<ExitCode, String> {
     };
     match options.format {
         Format::Text => print(anstream::stdout(), &text::render(&report, text::width(), options.verbose))?,
-        Format::Json => print(io::stdout(), &(report.to_json() + "\n"))?,
+        Format::Json => print_json(&report)?,
         Format::Markdown => print(
             io::stdout(),
             &markdown::render(&report, Some(settings.comment_limit), &links(Links::NoViewer)),
@@ -101,7 +103,17 @@ fn link_lines(report: &Report, settings: &Settings) -> Result<String, String> {
 }
 
 fn print(mut out: impl Write, text: &str) -> Result<(), String> {
-    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+    check_written(out.write_all(text.as_bytes()).and_then(|()| out.flush()))
+}
+
+fn print_json(report: &Report) -> Result<(), String> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    check_written(report.write_json(&mut out))?;
+    print(out, "\n")
+}
+
+fn check_written(outcome: io::Result<()>) -> Result<(), String> {
+    match outcome {
         // With a closed pipe the reader has all that it wants, as with `| head`.
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(format!("cannot write the report: {error}"))

@@ -1,6 +1,6 @@
 //! The one stored form of a report.
 
-use std::fmt;
+use std::{fmt, io};
 
 use serde::Deserialize;
 
@@ -10,6 +10,24 @@ use crate::Report;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct OpenError(pub(crate) String);
 
+/// A report that was made earlier, perhaps by someone else.
+#[doc(hidden)]
+pub enum Stored {
+    Json(String),
+    /// The payload of a link.
+    Link(String),
+}
+
+impl Stored {
+    pub fn open(&self) -> Result<Report, OpenError> {
+        let report = match self {
+            Self::Json(text) => Report::from_json(text),
+            Self::Link(payload) => crate::link::decode(payload),
+        };
+        report.map(|report| Report { is_reopened: true, ..report })
+    }
+}
+
 impl Report {
     /// The value of the `schema` field that this release writes.
     pub const SCHEMA: u32 = 1;
@@ -17,6 +35,12 @@ impl Report {
     /// The report as compact JSON. The same report always gives the same bytes.
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("a report has only string keys")
+    }
+
+    /// Writes what [`Self::to_json`] gives, without holding all of it in memory.
+    #[doc(hidden)]
+    pub fn write_json(&self, out: impl io::Write) -> io::Result<()> {
+        Ok(serde_json::to_writer(out, self)?)
     }
 
     /// Opens a report that this or an earlier release wrote.

@@ -26,4 +26,6 @@ mod texts;
 mod values;
 
 pub use json::OpenError;
+#[doc(hidden)]
+pub use json::Stored;
 pub use model::Report;

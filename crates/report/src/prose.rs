@@ -2,6 +2,7 @@
 //! views take the sentence apart with [`spans`], so that such text can never become markup.
 
 use std::borrow::Cow;
+use std::fmt::Write;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Span<'a> {
@@ -11,8 +12,15 @@ pub enum Span<'a> {
 
 /// `text` as a code span, fenced by more backticks than it holds in a row.
 pub fn code(text: impl std::fmt::Display) -> String {
-    let text = text.to_string();
-    let text = printable(&text, &[]);
+    let mut span = String::with_capacity(48);
+    let _ = write!(span, "`{text}`");
+    let text = &span[1..span.len() - 1];
+    if matches!(text.as_bytes(), [b'!'..=b'~', .., b'!'..=b'~'])
+        && text.bytes().all(|byte| matches!(byte, b' '..=b'_' | b'a'..=b'~'))
+    {
+        return span;
+    }
+    let text = printable(text, &[]);
     let fence = "`".repeat(longest_backtick_run(&text) + 1);
     let needs_padding = text.is_empty() || text.starts_with(['`', ' ']) || text.ends_with(['`', ' ']);
     let pad = if needs_padding { " " } else { "" };

@@ -8,7 +8,7 @@ use gloo::events::EventListener;
 use js_sys::{Array, JSON, Uint8Array};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, BlobPropertyBag, MessageEvent, Url, Worker};
-use whyplan_report::Report;
+use whyplan_report::{Report, Stored};
 use yew::Callback;
 
 use crate::session::{Job, Outcome};
@@ -73,15 +73,23 @@ impl Drop for Analyser {
 fn receive(answer: &Array, so_far: &mut Option<Report>) -> Option<Outcome> {
     let kind = answer.get(0).as_string().unwrap_or_default();
     let text = String::from_utf8(answer.get(1).unchecked_into::<Uint8Array>().to_vec()).unwrap_or_default();
+    let opened = |stored: Stored| {
+        stored.open().map_or_else(|error| Outcome::Failed(error.to_string()), |it| Outcome::Done(Rc::new(it)))
+    };
     Some(match (kind.as_str(), so_far.take()) {
         ("progress", _) => Outcome::Progress(text),
         ("part", earlier) => {
+            let is_first = earlier.is_none();
             *so_far = Report::with_part(earlier, &text);
-            return so_far.is_none().then(|| Outcome::Failed(CRASHED.into()));
+            match so_far {
+                None => Outcome::Failed(CRASHED.into()),
+                Some(head) if is_first && head.changes.is_empty() => Outcome::Verdict(Rc::new(head.clone())),
+                Some(_) => return None,
+            }
         }
-        ("report" | "reopened", Some(report)) => {
-            Outcome::Done(Rc::new(Report { is_reopened: kind == "reopened", ..report }))
-        }
+        ("done", Some(report)) => Outcome::Done(Rc::new(report)),
+        ("stored", _) => opened(Stored::Json(text)),
+        ("link", _) => opened(Stored::Link(text)),
         ("only-versions", _) => Outcome::OnlyVersions(text),
         ("error", _) => Outcome::Failed(text),
         _ => Outcome::Failed(CRASHED.into()),
@@ -89,17 +97,10 @@ fn receive(answer: &Array, so_far: &mut Option<Report>) -> Option<Outcome> {
 }
 
 /// A worker loaded by URL would not obey the page's Content-Security-Policy; one from a blob does.
-/// A failure to load is reported only when a job comes, since nothing listens before that.
 fn loader() -> Result<String, JsValue> {
     let base = gloo::utils::document().base_uri()?.unwrap_or_default();
-    let quoted_url =
-        |file: &str| JSON::stringify(&Url::new_with_base(file, &base)?.href().into()).map(String::from);
-    let source = format!(
-        "const loaded = (async () => {{ importScripts({}); await wasm_bindgen({{ module_or_path: {} }}); }})();
-        onmessage = (job) => loaded.then(() => wasm_bindgen.run(job.data)).catch(reportError);",
-        quoted_url("whyplan-worker.js")?,
-        quoted_url("whyplan-worker_bg.wasm")?
-    );
+    let folder = String::from(JSON::stringify(&Url::new_with_base(".", &base)?.href().into())?);
+    let source = format!("const folder = {folder}; importScripts(folder + 'worker.js');");
     let options = BlobPropertyBag::new();
     options.set_type("text/javascript");
     Url::create_object_url_with_blob(&Blob::new_with_str_sequence_and_options(

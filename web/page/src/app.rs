@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use whyplan_report::{Report, link};
+use whyplan_report::Stored;
 use yew::prelude::*;
 
 use crate::analyser::Analyser;
@@ -36,8 +36,7 @@ pub fn App() -> Html {
             let was_own_input = is_own_input.replace(false);
             match (payload, source.clone()) {
                 (Some(payload), _) => {
-                    let opened =
-                        link::decode(payload).map(|report| Rc::new(Report { is_reopened: true, ..report }));
+                    let opened = Stored::Link(payload.clone()).open().map(Rc::new);
                     dispatcher.dispatch(Event::Open(opened.map_err(|error| error.to_string())));
                 }
                 (None, Some(source)) => {

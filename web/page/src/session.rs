@@ -44,6 +44,8 @@ pub enum Event<F = web_sys::File> {
 
 pub enum Outcome {
     Progress(String),
+    /// A large report without its lists, which are on their way.
+    Verdict(Rc<Report>),
     Done(Rc<Report>),
     OnlyVersions(String),
     Failed(String),
@@ -99,6 +101,7 @@ impl<F: Clone> Session<F> {
             Event::Finished(Outcome::Progress(stage)) => {
                 self.progress = self.progress.take().and(Some(stage))
             }
+            Event::Finished(Outcome::Verdict(head)) => self.report = self.report.take().or(Some(head)),
             Event::Finished(Outcome::Done(report)) => {
                 (self.report, self.progress, self.earlier) = (Some(report), None, None)
             }

@@ -1,70 +1,85 @@
 //! Runs the analysis off the page's main thread. It is handed files and answers with a report, so
 //! the page never holds a plan's secrets.
 //!
-//! A job is `[files, versions]`, where each version is `[provider, number]`. Each answer is
-//! `[kind, text]`, with the text as UTF-8 bytes; `web/page/src/analyser.rs` reads them.
+//! `web/static/worker.js` reads the files into a [`Job`]. Each answer is `[kind, text]`, with the
+//! text as UTF-8 bytes; `web/page/src/analyser.rs` reads them.
 
-use js_sys::{Array, Uint8Array};
+use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
-use web_sys::{DedicatedWorkerGlobalScope, File, FileReaderSync};
-use whyplan_analysis::{Input, analyse};
+use whyplan_analysis::{Analysed, Facts, Input, Stored, analyse_once};
 
 /// Faster and smaller than the standard one.
 #[cfg(target_family = "wasm")]
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
-/// The page's loader script calls [`run`].
-fn main() {}
+#[wasm_bindgen]
+extern "C" {
+    fn answer(kind: &str, text: &[u8]);
+}
+
+/// Loads the knowledge before any job comes.
+fn main() {
+    let empty = br#"{"format_version":"1.2","planned_values":{}}"#;
+    let _ = analyse_once(vec![Input::new(None, empty.to_vec())], &Facts::default());
+}
 
 #[wasm_bindgen]
-pub fn run(job: &Array) {
-    answer("progress", "Reading the input");
-    let files = Array::from(&job.get(0));
-    grow_heap(files.iter().map(|file| file.unchecked_into::<File>().size() as usize).fold(0, usize::saturating_add));
-    let mut inputs =
-        match files.iter().map(|file| read(&file.unchecked_into())).collect::<Result<Vec<_>, _>>() {
-            Ok(inputs) => inputs,
-            Err(message) => return answer("error", &message),
-        };
-    inputs.extend(Array::from(&job.get(1)).iter().filter_map(|pair| {
-        let pair = Array::from(&pair);
-        Some(Input::provider_version(&pair.get(0).as_string()?, &pair.get(1).as_string()?))
-    }));
-    answer("progress", "Tracing causes and risks");
-    match analyse(inputs) {
-        Ok(report) => {
-            let end = if report.is_reopened { "reopened" } else { "report" };
-            report.into_parts().for_each(|part| answer("part", &part));
-            answer(end, "");
-        }
-        Err(error) if error.is_only_versions() => answer("only-versions", &error.to_string()),
-        Err(error) => answer("error", &error.to_string()),
+pub struct Job {
+    inputs: Vec<Input>,
+    /// The file that is being read.
+    bytes: Vec<u8>,
+}
+
+#[wasm_bindgen]
+impl Job {
+    /// Left to itself the heap grows by 64 KiB at a time, and the browser takes long over each
+    /// step. So it is grown once, to suit the size of the input. Untouched memory costs nothing.
+    #[wasm_bindgen(constructor)]
+    pub fn new(total_bytes: f64) -> Self {
+        const LEAST: usize = 8 << 20;
+        let mut room = Vec::<u8>::new();
+        // If so much cannot be had, the run may still fit.
+        let _ = room.try_reserve_exact(LEAST + 4 * Input::MAX_BYTES.min(total_bytes as usize));
+        drop(std::hint::black_box(room));
+        Self { inputs: Vec::new(), bytes: Vec::new() }
     }
-}
 
-/// Left to itself the heap grows by 64 KiB at a time, and the browser takes long over each step.
-/// Memory that is never touched costs nothing.
-fn grow_heap(input_bytes: usize) {
-    const LEAST: usize = 8 << 20;
-    let mut room = Vec::<u8>::new();
-    // If so much cannot be had, the run may still fit.
-    let _ = room.try_reserve_exact(LEAST + 4 * input_bytes.min(Input::MAX_BYTES));
-    drop(std::hint::black_box(room));
-}
+    /// Returns how much of the file to read. One byte past the limit is enough for a refusal.
+    pub fn start_file(&mut self, size: f64) -> usize {
+        let wanted = (size as usize).min(Input::MAX_BYTES + 1);
+        self.bytes.reserve_exact(wanted);
+        wanted
+    }
 
-fn read(file: &File) -> Result<Input, String> {
-    // One byte past the limit is enough for the reader to refuse the input.
-    let content = file.slice_with_f64_and_f64(0.0, (Input::MAX_BYTES + 1) as f64);
-    let buffer = content.and_then(|content| FileReaderSync::new()?.read_as_array_buffer(&content));
-    let buffer = buffer.map_err(|_| {
-        format!("{} could not be read. It may be a folder, or have changed since it was chosen.", file.name())
-    })?;
-    // A paste is a file with no name.
-    Ok(Input::new(Some(file.name()).filter(|name| !name.is_empty()), Uint8Array::new(&buffer).to_vec()))
-}
+    pub fn append(&mut self, chunk: &Uint8Array) {
+        let start = self.bytes.len();
+        self.bytes.resize(start + chunk.length() as usize, 0);
+        chunk.copy_to(&mut self.bytes[start..]);
+    }
 
-fn answer(kind: &str, text: &str) {
-    let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
-    scope.post_message(&Array::of2(&kind.into(), &Uint8Array::from(text.as_bytes()))).unwrap_throw();
+    /// A paste is a file with no name.
+    pub fn end_file(&mut self, name: String) {
+        let name = Some(name).filter(|name| !name.is_empty());
+        self.inputs.push(Input::new(name, std::mem::take(&mut self.bytes)));
+    }
+
+    pub fn state_version(&mut self, provider: &str, version: &str) {
+        self.inputs.push(Input::provider_version(provider, version));
+    }
+
+    pub fn run(self) {
+        match analyse_once(self.inputs, &Facts::default()) {
+            Ok(Analysed::Fresh(report)) => {
+                report.into_parts().for_each(|part| answer("part", part.as_bytes()));
+                answer("done", &[]);
+            }
+            Ok(Analysed::Stored(Stored::Json(text))) => answer("stored", text.as_bytes()),
+            Ok(Analysed::Stored(Stored::Link(payload))) => answer("link", payload.as_bytes()),
+            Err(error) => {
+                let kind = if error.is_only_versions() { "only-versions" } else { "error" };
+                answer(kind, error.to_string().as_bytes());
+            }
+        }
+    }
 }

@@ -181,7 +181,12 @@ impl Walker {
         for (step, identity) in self.path.iter().zip(&self.identities) {
             match identity {
                 Some(identity) => label.push_str(identity),
-                None => label = join(label, &Path(vec![step.clone()]).to_string()),
+                None => {
+                    label = match step {
+                        Step::Key(name) if whyplan_plan::is_identifier(name) => join(label, name),
+                        _ => join(label, &Path(vec![step.clone()]).to_string()),
+                    }
+                }
             }
         }
         let (path, old_path, dotted) = (self.path.clone(), self.old_path.clone(), self.dotted());

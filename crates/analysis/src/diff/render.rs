@@ -77,7 +77,8 @@ fn write(value: &Value, secrets: &Secrets, layers: usize) -> String {
                     write(entry, secrets, layers)
                 };
                 let key = secrets.mask(key);
-                format!("{} = {text}", if is_identifier(&key) { key.into_owned() } else { hcl_string(&key) })
+                [if is_identifier(&key) { key } else { hcl_string(&key).into() }.as_ref(), " = ", &text]
+                    .concat()
             });
             enclose("{", "}", "", entries.chain(map.partial.then(|| "…".into())))
         }
@@ -85,8 +86,7 @@ fn write(value: &Value, secrets: &Secrets, layers: usize) -> String {
 }
 
 fn write_string(text: &str, secrets: &Secrets, layers: usize) -> String {
-    let masked = secrets.mask(text);
-    if secrets.is_whole(text) || (layers == 0 && masked != text) {
+    if secrets.is_whole(text) || (layers == 0 && secrets.is_in(text)) {
         return hcl_string(MASK);
     }
     if layers > 0 {
@@ -100,8 +100,11 @@ fn write_string(text: &str, secrets: &Secrets, layers: usize) -> String {
             return format!("jsonencode({})", write(&document.value, secrets, layers - 1));
         }
     }
+    let masked = secrets.mask(text);
     if masked.trim_end().contains('\n') {
-        format!("<<-EOT\n{}\nEOT", indent(masked.trim_end()))
+        let mut heredoc = "<<-EOT".to_owned();
+        add_indented(&mut heredoc, masked.trim_end());
+        heredoc + "\nEOT"
     } else {
         hcl_string(&masked)
     }
@@ -122,10 +125,19 @@ fn enclose(open: &str, close: &str, line_end: &str, parts: impl Iterator<Item = 
         let pad = if open == "{" && !kept.is_empty() { " " } else { "" };
         return format!("{open}{pad}{}{pad}{close}", kept.join(", "));
     }
-    let lines: Vec<String> = kept.iter().map(|part| indent(part) + line_end).collect();
-    format!("{open}\n{}\n{close}", lines.join("\n"))
+    let mut text = String::with_capacity(2 * size);
+    text.push_str(open);
+    for part in &kept {
+        add_indented(&mut text, part);
+        text.push_str(line_end);
+    }
+    text + "\n" + close
 }
 
-fn indent(text: &str) -> String {
-    text.lines().map(|line| format!("  {line}")).collect::<Vec<_>>().join("\n")
+/// Each line of `lines` goes on a new line of `text`.
+fn add_indented(text: &mut String, lines: &str) {
+    for line in lines.lines() {
+        text.push_str("\n  ");
+        text.push_str(line);
+    }
 }

@@ -47,8 +47,11 @@ impl Index {
     fn new<'a>(addresses: impl Iterator<Item = (usize, &'a Address)>) -> Self {
         let mut index = Self::default();
         for (position, address) in addresses {
-            let mut names = vec![address.canonical(), address.resource(), address.block()];
-            names.dedup();
+            let mut names = vec![address.canonical()];
+            if address.has_any_key() {
+                names.extend([address.resource(), address.block()]);
+                names.dedup();
+            }
             names.into_iter().for_each(|name| index.0.entry(name).or_default().push(position));
         }
         index

@@ -104,16 +104,16 @@ impl<'a> Graph<'a> {
                 Configured::NotSet
             };
         }
-        let mut origin = self.resolve(subject.address(), config.repetition.as_ref(), &expressions);
+        let mut origin = self.resolve(subject.address(), config.repetition.as_deref(), &expressions);
         origin.is_literal = expressions.iter().all(|expression| expression.constant.is_some());
-        origin.location = expressions.iter().find_map(|expression| expression.location.clone());
+        origin.location = expressions.iter().find_map(|expression| expression.location.as_deref().cloned());
         Configured::Set(origin)
     }
 
     /// All that a block's arguments refer to.
     pub fn inputs(&self, subject: &Subject<'_>) -> Option<Origin> {
         let config = subject.config?;
-        Some(self.resolve(subject.address(), config.repetition.as_ref(), &all_expressions(&config.body)))
+        Some(self.resolve(subject.address(), config.repetition.as_deref(), &all_expressions(&config.body)))
     }
 
     /// The arguments, anywhere in the configuration, that refer to the block of `address`.
@@ -140,7 +140,7 @@ impl<'a> Graph<'a> {
                 let mut expressions = Vec::new();
                 add_setting(setting, &mut expressions);
                 expressions.retain(|expression| !expression.references.is_empty());
-                for source in self.resolve(&user, config.repetition.as_ref(), &expressions).sources {
+                for source in self.resolve(&user, config.repetition.as_deref(), &expressions).sources {
                     let usage = Usage {
                         user: user.clone(),
                         argument: argument.to_string(),
@@ -239,7 +239,7 @@ impl Resolver<'_, '_> {
             "var" => match root.call(modules) {
                 Some(call) => {
                     if let Some(Setting::Argument(argument)) = call.arguments.get(name) {
-                        self.expression(argument, &modules[..modules.len() - 1], call.repetition.as_ref());
+                        self.expression(argument, &modules[..modules.len() - 1], call.repetition.as_deref());
                     }
                 }
                 None => self.origin.variables.push(format!("var.{name}")),
@@ -273,7 +273,7 @@ impl Resolver<'_, '_> {
         self.origin.sources.push(Source { address, attribute });
         if let Some(config) = passes_on {
             for expression in all_expressions(&config.body) {
-                self.expression(expression, modules, config.repetition.as_ref());
+                self.expression(expression, modules, config.repetition.as_deref());
             }
         }
     }

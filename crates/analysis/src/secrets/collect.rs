@@ -1,7 +1,7 @@
 //! Gathers secrets from every part of the input, unchanged resources included.
 
 use rustc_hash::FxHashSet;
-use whyplan_plan::{LazyValue, Module, Plan, Value};
+use whyplan_plan::{LazyValue, Map, Module, Plan, Value};
 
 use super::hunt::{Secrets, is_telling};
 use super::prepare::secret_attributes;
@@ -22,8 +22,7 @@ pub struct Collector {
 impl Collector {
     pub fn add_plan(&mut self, plan: &Plan, knowledge: &Knowledge) {
         for change in plan.changes.iter().chain(&plan.drift) {
-            self.search(&change.before, MAX_LAYERS);
-            self.search(&change.after, MAX_LAYERS);
+            self.search_both(&change.before, &change.after);
         }
         for output in &plan.outputs {
             self.search(&output.before, MAX_LAYERS);
@@ -64,6 +63,30 @@ impl Collector {
         if self.found.len() == known { secrets } else { Secrets::new(self.found) }
     }
 
+    /// Most attributes are the same on both sides, and need searching only once.
+    fn search_both(&mut self, before: &Value, after: &Value) {
+        self.search(before, MAX_LAYERS);
+        let (Value::Map(old), Value::Map(new)) = (before, after) else {
+            return self.search(after, MAX_LAYERS);
+        };
+        let mut olds = old.iter().peekable();
+        for (key, entry) in new.iter() {
+            while olds.next_if(|(name, _)| *name < key).is_some() {}
+            // Whether a `value` is secret depends on the name beside it.
+            if olds.next_if_eq(&(key, entry)).is_none() || key.eq_ignore_ascii_case("value") {
+                self.search_entry(new, key, entry, MAX_LAYERS);
+            }
+        }
+    }
+
+    fn search_entry(&mut self, map: &Map, key: &str, entry: &Value, layers: usize) {
+        if names::is_secret_entry(map, key, entry) {
+            self.add_value(entry)
+        } else {
+            self.search(entry, layers)
+        }
+    }
+
     fn search_lazily(&mut self, value: &LazyValue) {
         if value.unmarked_json().is_none_or(patterns::may_name_secret) {
             self.search(&value.to_value(), MAX_LAYERS);
@@ -75,17 +98,12 @@ impl Collector {
             Value::Sensitive(inner) => self.add_value(inner),
             Value::List(items) => items.iter().for_each(|item| self.search(item, layers)),
             Value::Json(document, _) => self.search(document, layers),
-            Value::Map(map) => {
-                for (key, entry) in map.iter() {
-                    if names::is_secret_entry(map, key, entry) {
-                        self.add_value(entry)
-                    } else {
-                        self.search(entry, layers)
-                    }
-                }
-            }
+            Value::Map(map) => map.iter().for_each(|(key, entry)| self.search_entry(map, key, entry, layers)),
             Value::String(text) if layers > 0 && text.len() > 8 => {
                 let text = content::unwrap(text).text;
+                if !patterns::has_sign(&text) {
+                    return;
+                }
                 for range in patterns::find(&text) {
                     // A guess from text is too weak to mask a common word everywhere.
                     if is_distinctive(&text[range.clone()]) {

@@ -31,7 +31,13 @@ enum Unit {
 pub fn variants(text: &[u8]) -> impl Iterator<Item = Unescaped> {
     let kinds: [(&[u8], Escape); 5] =
         [(b"%", percent), (b"+", form), (b"\\", backslash), (b"&", entity), (b"'$", doubled)];
-    let present = kinds.into_iter().filter(|(signs, _)| signs.iter().any(|sign| text.contains(sign)));
+    // Every sign is ASCII, so one pass notes them all.
+    let mut occurs = [false; 128];
+    for byte in text {
+        occurs[usize::from((*byte).min(127))] = true;
+    }
+    let present =
+        kinds.into_iter().filter(move |(signs, _)| signs.iter().any(|sign| occurs[usize::from(*sign)]));
     present.map(|(_, escape)| unescape(text, escape)).filter(move |unescaped| unescaped.bytes != text)
 }
 
@@ -110,7 +116,8 @@ pub fn encoded_runs(text: &[u8]) -> impl Iterator<Item = (Range<usize>, Vec<Vec<
     const SHORTEST: usize = 8;
     /// Encoders wrap their lines at 60 letters or more.
     const WRAPPED: usize = 60;
-    let is_part = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/-_".contains(byte);
+    let is_part =
+        |byte: &u8| matches!(byte, b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' | b'+' | b'/' | b'-' | b'_');
     let (mut at, mut letters) = (0, Vec::new());
     std::iter::from_fn(move || {
         loop {
@@ -119,7 +126,7 @@ pub fn encoded_runs(text: &[u8]) -> impl Iterator<Item = (Range<usize>, Vec<Vec<
             at = start;
             loop {
                 let line = text[at..].iter().take_while(|byte| is_part(byte)).count();
-                letters.extend(&text[at..at + line]);
+                letters.extend_from_slice(&text[at..at + line]);
                 at += line;
                 let gap = text[at..].iter().take_while(|byte| byte.is_ascii_whitespace()).count();
                 if line < WRAPPED
@@ -131,8 +138,9 @@ pub fn encoded_runs(text: &[u8]) -> impl Iterator<Item = (Range<usize>, Vec<Vec<
                 at += gap;
             }
             at += text[at..].iter().take(2).take_while(|byte| **byte == b'=').count();
-            let is_hex = letters.iter().all(u8::is_ascii_hexdigit);
-            if letters.len() >= SHORTEST && (is_hex || letters.iter().any(u8::is_ascii_uppercase)) {
+            if letters.len() >= SHORTEST
+                && (letters.iter().all(u8::is_ascii_hexdigit) || letters.iter().any(u8::is_ascii_uppercase))
+            {
                 return Some((start..at, decodings(&mut letters)));
             }
         }
@@ -152,7 +160,7 @@ pub fn base64_without_capitals(secret: &str) -> impl Iterator<Item = String> {
 }
 
 fn decodings(letters: &mut [u8]) -> Vec<Vec<u8>> {
-    let mut decoded: Vec<Vec<u8>> = Vec::new();
+    let mut decoded: Vec<Vec<u8>> = Vec::with_capacity(6);
     decoded
         .extend(letters.chunks(2).map(|pair| hex(pair).map(|byte| byte as u8)).collect::<Option<Vec<u8>>>());
     for letter in letters.iter_mut() {
@@ -162,9 +170,10 @@ fn decodings(letters: &mut [u8]) -> Vec<Vec<u8>> {
             other => other,
         };
     }
-    let gzip_start = memchr::memmem::find(letters, b"H4sI");
+    let gzip_start = memchr::memchr_iter(b'H', letters).find(|at| letters[*at..].starts_with(b"H4sI"));
     for start in (0..4).chain(gzip_start.filter(|start| *start >= 4)) {
-        let mut whole = letters[start..].to_vec();
+        let mut whole = Vec::with_capacity(letters.len() + 3);
+        whole.extend_from_slice(&letters[start..]);
         let length = whole.len() * 3 / 4;
         whole.resize(whole.len().next_multiple_of(4), b'A');
         let mut bytes = STANDARD_NO_PAD.decode(whole).unwrap_or_default();

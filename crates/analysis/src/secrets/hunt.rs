@@ -1,9 +1,11 @@
 //! Finds copies of known secrets in text, however they are escaped or encoded.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
+use whyplan_plan::Text;
 use whyplan_report::sorting::Arrange;
 
 use super::{MASK, escapes, patterns};
@@ -11,12 +13,15 @@ use crate::needles::Needles;
 
 /// Escapes and encodings are undone to this depth: base64 of JSON of a URL is three.
 const MAX_LAYERS: usize = 3;
+const LONGEST_REMEMBERED: usize = 128;
 
 #[derive(Default)]
 pub struct Secrets {
     /// Every secret. A short one is masked only where it is the whole value.
     whole: FxHashSet<String>,
     pub(super) telling: Needles<String>,
+    /// Short texts that were found to hold none. Names and tags come again and again.
+    clean: RefCell<FxHashSet<Text>>,
 }
 
 impl Secrets {
@@ -24,7 +29,7 @@ impl Secrets {
         let telling = whole.iter().filter(|secret| is_telling(secret));
         let spellings =
             telling.flat_map(|secret| escapes::base64_without_capitals(secret).chain([secret.clone()]));
-        Self { telling: Needles::new(spellings.collect()), whole }
+        Self { telling: Needles::new(spellings.collect()), whole, clean: RefCell::default() }
     }
 
     /// `text` with each secret replaced by [`MASK`].
@@ -43,11 +48,18 @@ impl Secrets {
 
     /// Where the secrets are: in order, and apart from each other.
     pub(super) fn find(&self, text: &str) -> Vec<Range<usize>> {
+        let is_short = text.len() <= LONGEST_REMEMBERED;
+        if is_short && self.clean.borrow().contains(text) {
+            return Vec::new();
+        }
         if self.is_whole(text) {
             return std::iter::once(0..text.len()).collect();
         }
         let mut found = self.find_copies(text.as_bytes(), MAX_LAYERS);
         found.extend(patterns::find(text));
+        if is_short && found.is_empty() {
+            self.clean.borrow_mut().insert(text.into());
+        }
         merge(text, found)
     }
 

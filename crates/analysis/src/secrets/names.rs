@@ -146,6 +146,9 @@ pub(super) fn ends_as_secret(name: &str) -> bool {
 
 /// Whether the entry `key` of `map` is a secret by its name, or by the `name` beside it.
 pub fn is_secret_entry(map: &Map, key: &str, value: &Value) -> bool {
+    if matches!(value, Value::Null | Value::Bool(_)) {
+        return false;
+    }
     let is_named_value = key.eq_ignore_ascii_case("value")
         && ["name", "Name", "key", "Key"]
             .iter()

@@ -86,19 +86,35 @@ fn signs(text: &str) -> impl Iterator<Item = (usize, &'static str, Kind)> {
 }
 
 /// Reads on until the last bytes fit some groups. Zeros follow the text, for signs shorter than the lanes.
+#[inline(never)]
 fn next_candidate(
     bytes: &[u8],
     filter: &[u64; 256],
     mut read: usize,
     mut lanes: u64,
 ) -> Option<(usize, u64, u64)> {
+    const LAST_LANE: usize = (LANES - 1) * GROUPS;
+    // Eight bytes are taken at once while none of them ends a candidate.
+    while let Some(eight) = bytes.get(read..).and_then(<[u8]>::first_chunk::<8>) {
+        let (mut ahead, mut all) = (lanes, u64::MAX);
+        macro_rules! take {
+            ($($at:literal)+) => {$(
+                ahead = ahead << GROUPS | filter[eight[$at] as usize];
+                all &= ahead;
+            )+};
+        }
+        take!(0 1 2 3 4 5 6 7);
+        if !all >> LAST_LANE != 0 {
+            break;
+        }
+        (read, lanes) = (read + 8, ahead);
+    }
     while read < bytes.len() + LANES - 1 {
         let byte = if read < bytes.len() { bytes[read] } else { 0 };
         lanes = lanes << GROUPS | filter[byte as usize];
         read += 1;
-        let groups = !lanes >> ((LANES - 1) * GROUPS);
-        if groups != 0 {
-            return Some((read, lanes, groups));
+        if !lanes >> LAST_LANE != 0 {
+            return Some((read, lanes, !lanes >> LAST_LANE));
         }
     }
     None
@@ -131,9 +147,14 @@ pub fn may_name_secret(json: &str) -> bool {
     })
 }
 
+/// Without one, neither [`find`] nor [`may_name_secret`] finds anything.
+pub(super) fn has_sign(text: &str) -> bool {
+    next_candidate(text.as_bytes(), &FILTER, 0, u64::MAX).is_some()
+}
+
 /// Whether `text` has one of the stems that every secret name has.
 pub(super) fn has_stem(text: &str) -> bool {
-    signs(text).any(|(.., kind)| kind == Kind::Name)
+    has_sign(text) && signs(text).any(|(.., kind)| kind == Kind::Name)
 }
 
 fn secret_name_around(text: &str, at: usize) -> Option<Range<usize>> {

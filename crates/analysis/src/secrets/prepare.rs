@@ -102,6 +102,14 @@ fn unmark_public(before: &mut Value, after: &mut Value, collector: &mut Collecto
     match (before, after) {
         (before, Value::Map(new)) => {
             for (key, entry) in new.iter_mut() {
+                let may_be_public = match &*entry {
+                    Value::Null | Value::Bool(_) | Value::Number(_) | Value::Unknown => false,
+                    Value::String(text) => collector.public.contains(text.as_str()),
+                    _ => true,
+                };
+                if !may_be_public {
+                    continue;
+                }
                 let old = if let Value::Map(old) = before { old.get_mut(key) } else { None };
                 unmark_public(old.unwrap_or(&mut Value::Null), entry, collector);
             }

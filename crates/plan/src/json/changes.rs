@@ -1,19 +1,17 @@
 //! `resource_changes`, `resource_drift`, `deferred_changes` and `output_changes`.
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use serde::Deserialize;
-use serde::de::{Deserializer, MapAccess};
 
 use super::LazyValue;
-use super::fields::{self, Fields, Gather};
+use super::fields::Fields;
 use super::value::marked;
 use crate::error::Problem;
 use crate::model::{
     Action, Address, Gap, Import, Mode, Object, Order, OutputChange, Path, Plan, Provider, Reason,
-    ResourceChange, Step, Text, Value,
+    ResourceChange, Step, Value,
 };
 
 /// Fields that repeat the address.
@@ -21,52 +19,27 @@ const ADDRESS_PARTS: &[&str] = &["module_address", "mode", "type", "name", "inde
 /// Fields of a change that add nothing to its values.
 const UNUSED: &[&str] = &["before_identity", "after_identity", "generated_config"];
 
-/// One entry of a list of changes.
-#[derive(Default)]
-pub(super) struct Entry<'a> {
-    fields: Fields<'a>,
-    change: Option<Fields<'a>>,
-}
-
 /// Each address that the plan has an entry for, with the sensitive marks of its old value as they are written.
 pub(super) type Listed<'a> = FxHashMap<String, &'a str>;
 
-impl<'de: 'a, 'a> Deserialize<'de> for Entry<'a> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        fields::gather(deserializer)
-    }
-}
-
-impl<'de: 'a, 'a> Gather<'de> for Entry<'a> {
-    fn add<A: MapAccess<'de>>(&mut self, name: Text, source: &mut A) -> Result<(), A::Error> {
-        if name == "change" {
-            source.next_value().map(|change| self.change = change)
-        } else {
-            self.fields.add(name, source)
-        }
-    }
-}
-
 pub(super) fn read_resources<'a>(
     source: &Rc<String>,
-    entries: Vec<Entry<'a>>,
+    document: &mut Fields<'a>,
     plan: &mut Plan,
 ) -> Result<Listed<'a>, Problem> {
-    let mut listed = Listed::with_capacity_and_hasher(entries.len(), Default::default());
-    for entry in entries {
-        let (change, mut values) = read_header(entry, plan)?;
-        listed.insert(
-            change.address.text.clone(),
-            values.peek("before_sensitive").filter(|_| change.deposed.is_none()).unwrap_or_default(),
-        );
+    let mut listed = Listed::default();
+    for entry in document.take_each("resource_changes")? {
+        let (change, values) = read_header(entry?, plan)?;
+        let marks = values.peek("before_sensitive").filter(|_| change.deposed.is_none());
+        listed.insert(change.address.text.clone(), marks.map_or("", |marks| marks.text()));
         if change.address.mode == Mode::Ephemeral {
             // Opening one changes nothing, and its values are never stored.
             continue;
         }
         if change.action == Action::NoOp && change.moved_from.is_none() && change.import.is_none() {
-            let mirrors = [values.raw("before_sensitive"), values.raw("after_sensitive")];
-            if let Some(raw) = values.raw("after").or(values.raw("before")) {
-                plan.untouched.push(Object::new(change.address, LazyValue::new(source, raw, &mirrors)));
+            let mirrors = [values.peek("before_sensitive"), values.peek("after_sensitive")];
+            if let Some(node) = values.peek("after").or(values.peek("before")) {
+                plan.untouched.push(Object::new(change.address, LazyValue::new(source, node, &mirrors)));
             }
         } else {
             let change = read_values(change, values, plan)?;
@@ -76,9 +49,9 @@ pub(super) fn read_resources<'a>(
     Ok(listed)
 }
 
-pub(super) fn read_drift(entries: Vec<Entry<'_>>, plan: &mut Plan) -> Result<(), Problem> {
-    for entry in entries {
-        let (change, values) = read_header(entry, plan)?;
+pub(super) fn read_drift(document: &mut Fields<'_>, plan: &mut Plan) -> Result<(), Problem> {
+    for entry in document.take_each("resource_drift")? {
+        let (change, values) = read_header(entry?, plan)?;
         let change = read_values(change, values, plan)?;
         plan.drift.push(change);
     }
@@ -106,18 +79,20 @@ pub(super) fn read_deferred(
 
 pub(super) fn read_outputs(
     source: &Rc<String>,
-    entries: BTreeMap<String, Fields<'_>>,
+    document: &mut Fields<'_>,
     plan: &mut Plan,
 ) -> Result<(), Problem> {
-    for (name, mut fields) in entries {
+    for (name, mut fields) in document.take_named("output_changes")? {
         let action = read_action(&mut fields, plan)?;
-        let declared_sensitive =
-            plan.config.as_ref().is_some_and(|root| root.sensitive_outputs.iter().any(|known| known == name));
+        let declared_sensitive = plan
+            .config
+            .as_ref()
+            .is_some_and(|root| root.sensitive_outputs.iter().any(|known| *known == *name));
         if action == Action::NoOp && !declared_sensitive {
             keep_for_secrets(source, &mut fields, plan);
             continue;
         }
-        let (mut before, mut after) = read_sides(&mut fields)?;
+        let (mut before, mut after) = read_sides(&mut fields);
         // Before 0.15 only the declaration says so.
         if declared_sensitive {
             before.mark();
@@ -126,7 +101,7 @@ pub(super) fn read_outputs(
         if action == Action::NoOp {
             plan.other_values.push(after.into());
         } else {
-            plan.outputs.push(OutputChange { name, action, before, after });
+            plan.outputs.push(OutputChange { name: name.into(), action, before, after });
         }
     }
     Ok(())
@@ -134,23 +109,22 @@ pub(super) fn read_outputs(
 
 fn keep_for_secrets(source: &Rc<String>, values: &mut Fields<'_>, plan: &mut Plan) {
     for (side, mirror) in [("before", "before_sensitive"), ("after", "after_sensitive")] {
-        if let Some(raw) = values.raw(side) {
-            plan.other_values.push(LazyValue::new(source, raw, &[values.raw(mirror)]));
+        if let Some(node) = values.node(side) {
+            plan.other_values.push(LazyValue::new(source, node, &[values.node(mirror)]));
         }
     }
 }
 
 /// Reads all but the values, and returns the fields that hold those.
-fn read_header<'a>(entry: Entry<'a>, plan: &mut Plan) -> Result<(ResourceChange, Fields<'a>), Problem> {
-    let Entry { fields: mut entry, change: values } = entry;
-    let address = parse_address(&entry.take::<String>("address")?.ok_or_else(|| missing("address"))?)?;
-    let mut values = values.ok_or_else(|| missing("change"))?;
+fn read_header<'a>(mut entry: Fields<'a>, plan: &mut Plan) -> Result<(ResourceChange, Fields<'a>), Problem> {
+    let address = parse_address(&entry.take::<Cow<'_, str>>("address")?.ok_or_else(|| missing("address"))?)?;
+    let mut values: Fields<'a> = entry.take("change")?.ok_or_else(|| missing("change"))?;
     let action = if address.mode == Mode::Ephemeral { Action::NoOp } else { read_action(&mut values, plan)? };
     let mut change = ResourceChange::new(address, action);
     let moved_from = entry.take::<String>("previous_address")?.filter(|old| *old != change.address.text);
     change.moved_from = moved_from.as_deref().map(parse_address).transpose()?;
     change.deposed = entry.take("deposed")?;
-    change.provider = entry.take::<String>("provider_name")?.map(|name| provider_source(&name));
+    change.provider = entry.take::<Cow<'_, str>>("provider_name")?.map(|name| provider_source(&name));
     if let Some(name) = entry.take::<String>("action_reason")? {
         change.reason = Reason::from_json(&name);
         if change.reason.is_none() {
@@ -174,7 +148,7 @@ fn read_values(
     mut values: Fields<'_>,
     plan: &mut Plan,
 ) -> Result<ResourceChange, Problem> {
-    (change.before, change.after) = read_sides(&mut values)?;
+    (change.before, change.after) = read_sides(&mut values);
     let paths: Option<Vec<Value>> = values.take("replace_paths")?;
     // Where a reason is given, the format is new enough that no list means no forcing attribute.
     let stated_none = change.reason.is_some_and(|reason| reason != Reason::CannotUpdate);
@@ -184,15 +158,14 @@ fn read_values(
     Ok(change)
 }
 
-fn read_sides(values: &mut Fields<'_>) -> Result<(Value, Value), Problem> {
-    let before = marked(values.raw("before"), None, values.raw("before_sensitive"))?;
-    let after = marked(values.raw("after"), values.raw("after_unknown"), values.raw("after_sensitive"))?;
-    Ok((before, after))
+fn read_sides(values: &mut Fields<'_>) -> (Value, Value) {
+    let before = marked(values.node("before"), None, values.node("before_sensitive"));
+    (before, marked(values.node("after"), values.node("after_unknown"), values.node("after_sensitive")))
 }
 
 fn read_action(values: &mut Fields<'_>, plan: &mut Plan) -> Result<Action, Problem> {
-    let words: Vec<Text> = values.take("actions")?.ok_or_else(|| missing("actions"))?;
-    let words: Vec<&str> = words.iter().map(Text::as_str).collect();
+    let words: Vec<Cow<'_, str>> = values.take("actions")?.ok_or_else(|| missing("actions"))?;
+    let words: Vec<&str> = words.iter().map(Cow::as_ref).collect();
     Ok(match words.as_slice() {
         ["no-op"] => Action::NoOp,
         ["create"] => Action::Create,

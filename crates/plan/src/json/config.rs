@@ -1,125 +1,90 @@
 //! `configuration`: references and constants, without source text, locals or `lifecycle`.
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
 use std::rc::Rc;
 
-use serde::Deserialize;
-use serde_json::value::RawValue;
-
 use super::LazyValue;
-use super::document::text;
+use super::fields::Fields;
+use super::syntax::Node;
+use crate::error::Problem;
 use crate::model::{
-    Body, Expression, LazyBody, Mode, Module, ModuleCall, Plan, ResourceConfig, Setting, Text, Value,
-    Variable,
+    Body, Expression, LazyBody, Mode, Module, ModuleCall, Plan, ResourceConfig, Setting, Value, Variable,
 };
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Configuration<'a> {
-    provider_config: Value,
-    #[serde(borrow)]
-    root_module: JsonModule<'a>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct JsonModule<'a> {
-    variables: Value,
-    outputs: Value,
-    #[serde(borrow)]
-    resources: Vec<JsonBlock<'a>>,
-    #[serde(borrow)]
-    module_calls: BTreeMap<Text, Box<JsonBlock<'a>>>,
-}
-
-/// A resource or a module call.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct JsonBlock<'a> {
-    mode: Text,
-    #[serde(rename = "type")]
-    resource_type: Text,
-    name: Text,
-    source: Value,
-    #[serde(borrow)]
-    expressions: Option<&'a RawValue>,
-    count_expression: Option<Value>,
-    for_each_expression: Option<Value>,
-    depends_on: Value,
-    #[serde(borrow)]
-    module: Option<Box<JsonModule<'a>>>,
-}
-
-pub(super) fn read(source: &Rc<String>, configuration: Configuration<'_>, plan: &mut Plan) {
+pub(super) fn read(
+    source: &Rc<String>,
+    mut configuration: Fields<'_>,
+    plan: &mut Plan,
+) -> Result<(), Problem> {
     let mut constants = Vec::new();
-    for (_, provider) in configuration.provider_config.entries() {
-        keep_constants(&body(provider.attribute("expressions")), &mut constants);
-        let source = provider.attribute("full_name").as_str().or(provider.attribute("name").as_str());
-        if let (Some(source), Some(constraint)) = (source, provider.attribute("version_constraint").as_str())
-        {
-            let constraints = &mut plan.provider_mut(source).constraints;
-            if !constraints.iter().any(|known| known == constraint) {
-                constraints.push(constraint.to_owned());
+    for (_, mut provider) in configuration.take_named("provider_config")? {
+        keep_constants(&provider.peek("expressions").map(body).unwrap_or_default(), &mut constants);
+        let source = provider.take::<String>("full_name")?.or(provider.take("name")?);
+        if let Some((source, constraint)) = source.zip(provider.take::<String>("version_constraint")?) {
+            let constraints = &mut plan.provider_mut(&source).constraints;
+            if !constraints.contains(&constraint) {
+                constraints.push(constraint);
             }
         }
     }
-    plan.config = Some(module(source, configuration.root_module, &mut constants));
+    plan.config = Some(module(source, configuration.take_or_default("root_module")?, &mut constants)?);
     plan.other_values.push(Value::List(constants).into());
+    Ok(())
 }
 
 /// `constants` gathers literals under their argument's name: nothing marks a secret among them.
-fn module(source: &Rc<String>, json: JsonModule<'_>, constants: &mut Vec<Value>) -> Module {
+fn module(source: &Rc<String>, mut json: Fields<'_>, constants: &mut Vec<Value>) -> Result<Module, Problem> {
     let mut module = Module::default();
-    for (name, variable) in json.variables.entries() {
-        let sensitive = !variable.attribute("sensitive").is_zero();
-        keep(name, variable.attribute("default"), sensitive, constants);
+    for (name, mut variable) in json.take_named("variables")? {
+        let sensitive = variable.take_or_default("sensitive")?;
+        keep(&name, &variable.take_or_default("default")?, sensitive, constants);
         module.variables.insert(name.into(), Variable { sensitive });
     }
-    for (name, output) in json.outputs.entries() {
-        if !output.attribute("sensitive").is_zero() {
-            keep(name, output.attribute("expression").attribute("constant_value"), true, constants);
-            module.sensitive_outputs.push(name.into());
+    for (name, mut output) in json.take_named("outputs")? {
+        let expression = output.peek("expression").and_then(expression).unwrap_or_default();
+        if output.take_or_default("sensitive")? {
+            expression.constant.iter().for_each(|constant| keep(&name, constant, true, constants));
+            module.sensitive_outputs.push(name.as_ref().into());
         }
-        module.outputs.insert(name.into(), expression(output.attribute("expression")));
+        module.outputs.insert(name.into(), expression);
     }
-    let resources = json.resources.into_iter().map(|resource| {
-        let mode = match resource.mode.as_str() {
+    for resource in json.take_each("resources")? {
+        let mut resource = resource?;
+        let mut word = |name| resource.take_or_default::<Cow<'_, str>>(name);
+        let mode = match word("mode")?.as_ref() {
             "data" => Mode::Data,
             "ephemeral" => Mode::Ephemeral,
             _ => Mode::Managed,
         };
+        let key = ResourceConfig::key(mode, &word("type")?, &word("name")?);
+        let expressions = resource.peek("expressions").map(|node| LazyValue::new(source, node, &[]));
         let config = ResourceConfig {
-            body: resource
-                .expressions
-                .map(|raw| LazyBody::from_json(LazyValue::new(source, raw, &[])))
-                .unwrap_or_default(),
-            repetition: resource.repetition(),
-            depends_on: resource.depends_on.items().iter().map(text).collect(),
+            body: expressions.map(LazyBody::from_json).unwrap_or_default(),
+            repetition: repetition(&resource),
+            depends_on: resource.take_or_default("depends_on")?,
             ..ResourceConfig::default()
         };
-        (ResourceConfig::key(mode, &resource.resource_type, &resource.name), config)
-    });
-    module.resources = resources.collect();
-    for (name, call) in json.module_calls {
+        module.resources.insert(key, config);
+    }
+    module.resources.shrink_to_fit();
+    for (name, mut call) in json.take_named("module_calls")? {
         let call = ModuleCall {
-            source: text(&call.source),
-            arguments: body(
-                &call.expressions.and_then(|raw| Value::from_json(raw.get())).unwrap_or_default(),
-            ),
-            repetition: call.repetition(),
-            depends_on: call.depends_on.items().iter().map(text).collect(),
-            module: self::module(source, *call.module.unwrap_or_default(), constants),
+            source: call.take_or_default("source")?,
+            arguments: call.peek("expressions").map(body).unwrap_or_default(),
+            repetition: repetition(&call),
+            depends_on: call.take_or_default("depends_on")?,
+            module: self::module(source, call.take_or_default("module")?, constants)?,
         };
         call.keep_constants(constants);
-        module.calls.insert(name, call);
+        module.calls.insert(name.into(), call);
     }
-    module
+    Ok(module)
 }
 
-impl JsonBlock<'_> {
-    fn repetition(&self) -> Option<Expression> {
-        self.count_expression.as_ref().or(self.for_each_expression.as_ref()).map(expression)
-    }
+/// Of a resource or a module call.
+fn repetition(block: &Fields<'_>) -> Option<Box<Expression>> {
+    let json = block.peek("count_expression").or_else(|| block.peek("for_each_expression"));
+    json.map(|json| Box::new(expression(json).unwrap_or_default()))
 }
 
 impl ModuleCall {
@@ -154,37 +119,47 @@ pub(crate) fn keep(name: &str, value: &Value, sensitive: bool, constants: &mut V
     }
 }
 
-pub(crate) fn body(json: &Value) -> Body {
-    let settings = json.entries().map(|(name, json)| {
-        let setting = match json {
-            Value::List(blocks) => Setting::Blocks(blocks.iter().map(body).collect()),
-            _ if is_expression(json) => Setting::Argument(expression(json)),
-            _ => Setting::Blocks(vec![body(json)]),
+/// Parses the `expressions` of a block.
+pub(crate) fn parse_body(json: &LazyValue) -> Body {
+    json.with_node(body).unwrap_or_default()
+}
+
+fn body(json: Node<'_>) -> Body {
+    let settings = json.entries().into_iter().flatten().map(|(name, json)| {
+        let setting = match (json.items(), expression(json)) {
+            (Some(blocks), _) => Setting::Blocks(blocks.map(body).collect()),
+            (None, Some(expression)) => Setting::Argument(expression),
+            (None, None) => Setting::Blocks(vec![body(json)]),
         };
         (name.into(), setting)
     });
     settings.collect()
 }
 
-/// A single nested block is an object too, and may have an argument named `references`.
-fn is_expression(json: &Value) -> bool {
-    json.entries().all(|(name, value)| {
-        name == "constant_value"
-            || (name == "references" && value.items().iter().any(|it| it.as_str().is_some()))
-    })
+/// `None` for a single nested block, which is an object too, and may have an argument named `references`.
+fn expression(json: Node<'_>) -> Option<Expression> {
+    let mut expression = Expression::default();
+    for (name, value) in json.entries().into_iter().flatten() {
+        match name.as_ref() {
+            "constant_value" => expression.constant = Some(value.to_value()),
+            "references" => expression.references = Some(references(value)).filter(|it| !it.is_empty())?,
+            _ => return None,
+        }
+    }
+    Some(expression)
 }
 
-fn expression(json: &Value) -> Expression {
-    let mut references: Vec<String> = Vec::new();
-    let mut previous = "";
-    for reference in json.attribute("references").items().iter().filter_map(Value::as_str) {
+fn references(json: Node<'_>) -> Vec<String> {
+    let mut references = Vec::new();
+    let mut previous = Cow::Borrowed("");
+    for reference in json.items().into_iter().flatten().filter_map(Node::string) {
         // From 1.0.1 each reference is followed by its prefixes, which say nothing more.
-        let is_prefix = previous.strip_prefix(reference).is_some_and(|rest| rest.starts_with(['.', '[']));
+        let is_prefix = previous.strip_prefix(&*reference).is_some_and(|rest| rest.starts_with(['.', '[']));
         if !is_prefix {
-            references.push(reference.to_owned());
+            references.reserve_exact(usize::from(references.is_empty()));
+            references.push(reference.as_ref().to_owned());
         }
         previous = reference;
     }
-    let constant = json.as_map().and_then(|map| map.get("constant_value")).cloned();
-    Expression { references, constant, ..Expression::default() }
+    references
 }

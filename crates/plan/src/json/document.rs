@@ -1,47 +1,14 @@
 //! The top level of one plan document.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use serde::Deserialize;
-use serde::de::{Deserializer, MapAccess};
-
-use super::changes::Entry;
-use super::fields::{self, Fields, Gather};
+use super::fields::Fields;
 use super::{LazyValue, changes, config, state};
 use crate::error::Problem;
-use crate::model::{Address, FailedCheck, Gap, Invocation, Plan, Provider, Text, Value};
+use crate::model::{Address, FailedCheck, Gap, Invocation, Plan, Provider, Value};
 
-/// A whole document, gathered in one pass: going over a large plan twice would double the time.
-#[derive(Default)]
-pub(super) struct Document<'a> {
-    pub fields: Fields<'a>,
-    changes: Option<Vec<Entry<'a>>>,
-    prior_state: Option<state::State<'a>>,
-    configuration: Option<config::Configuration<'a>>,
-}
-
-impl<'de: 'a, 'a> Deserialize<'de> for Document<'a> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        fields::gather(deserializer)
-    }
-}
-
-impl<'de: 'a, 'a> Gather<'de> for Document<'a> {
-    fn add<A: MapAccess<'de>>(&mut self, name: Text, source: &mut A) -> Result<(), A::Error> {
-        match name.as_str() {
-            "resource_changes" => self.changes = source.next_value()?,
-            "prior_state" => self.prior_state = source.next_value()?,
-            "configuration" => self.configuration = source.next_value()?,
-            _ => self.fields.add(name, source)?,
-        }
-        Ok(())
-    }
-}
-
-pub(super) fn read(source: &Rc<String>, document: Document<'_>) -> Result<Plan, Problem> {
-    let Document { mut fields, changes, prior_state, configuration } = document;
-    let has_change_list = changes.is_some();
+pub(super) fn read(source: &Rc<String>, mut fields: Fields<'_>) -> Result<Plan, Problem> {
+    let has_change_list = fields.peek("resource_changes").is_some();
     if fields.has("schema") && fields.has("verdict") {
         return Err(Problem::Report(source.to_string()));
     }
@@ -55,25 +22,20 @@ pub(super) fn read(source: &Rc<String>, document: Document<'_>) -> Result<Plan, 
     // Format 0.1 has drift only from Terraform 0.15.4.
     plan.lists_all_drift = fields.has("resource_drift") || format.as_deref() != Some("0.1");
     plan.lacks_marks = format.as_deref() == Some("0.1");
-    let listed = changes::read_resources(source, changes.unwrap_or_default(), &mut plan)?;
-    changes::read_drift(fields.take_or_default("resource_drift")?, &mut plan)?;
-    let unplanned = match prior_state {
-        Some(prior) => state::read_prior(source, prior, &listed, &mut plan)?,
-        None => 0,
-    };
-    let planned: Option<state::Values<'_>> =
-        if has_change_list { None } else { fields.take("planned_values")? };
-    if planned.is_some_and(|planned| planned.managed_count() > unplanned) {
+    let listed = changes::read_resources(source, &mut fields, &mut plan)?;
+    changes::read_drift(&mut fields, &mut plan)?;
+    let unplanned = state::read_prior(source, fields.take_or_default("prior_state")?, &listed, &mut plan)?;
+    if !has_change_list && state::managed_count(fields.take_or_default("planned_values")?)? > unplanned {
         return Err(Problem::BadShape(
             "it plans resources and has no `resource_changes` to say what happens to them".into(),
         ));
     }
     plan.refresh_only = !has_change_list && (unplanned > 0 || !plan.drift.is_empty());
-    if let Some(configuration) = configuration {
-        config::read(source, configuration, &mut plan);
+    if let Some(configuration) = fields.take("configuration")? {
+        config::read(source, configuration, &mut plan)?;
     }
-    changes::read_outputs(source, fields.take_or_default("output_changes")?, &mut plan)?;
-    read_variables(fields.take_or_default("variables")?, &mut plan);
+    changes::read_outputs(source, &mut fields, &mut plan)?;
+    read_variables(&fields.take_or_default("variables")?, &mut plan);
     read_relevant(fields.take_or_default("relevant_attributes")?, &mut plan);
     read_checks(&fields.take_or_default("checks")?, &mut plan);
     read_conditions(&fields.take_or_default("condition_results")?, &mut plan);
@@ -96,8 +58,8 @@ pub(super) fn read(source: &Rc<String>, document: Document<'_>) -> Result<Plan, 
 
 /// The provider versions in the output of `terraform version -json`, if that is what this is.
 pub(super) fn read_versions(fields: &mut Fields<'_>) -> Option<Vec<Provider>> {
-    let selections: BTreeMap<String, String> = fields.take("provider_selections").ok()??;
-    Some(selections.into_iter().map(|(source, version)| Provider::exact(&source, &version)).collect())
+    let selections = fields.node("provider_selections")?.entries()?;
+    selections.map(|(source, version)| Some(Provider::exact(&source, &version.string()?))).collect()
 }
 
 fn check_is_plan(fields: &Fields<'_>) -> Result<(), Problem> {
@@ -131,15 +93,15 @@ fn check_format(version: Option<&str>, plan: &mut Plan) -> Result<(), Problem> {
     Ok(())
 }
 
-fn read_variables(variables: BTreeMap<Text, Value>, plan: &mut Plan) {
-    let values = variables.into_iter().map(|(name, variable)| {
+fn read_variables(variables: &Value, plan: &mut Plan) {
+    let values = variables.entries().map(|(name, variable)| {
         let mut value = variable.attribute("value").clone();
-        let declared = plan.config.as_ref().and_then(|root| root.variables.get(&name));
+        let declared = plan.config.as_ref().and_then(|root| root.variables.get(name));
         // Without the declaration, nothing says that the value is harmless.
         if declared.is_none_or(|declared| declared.sensitive) {
             value.mark();
         }
-        (name, value)
+        (name.into(), value)
     });
     let values = Value::Map(values.collect());
     plan.other_values.push(values.into());
@@ -190,8 +152,8 @@ fn read_invocations(
     plan: &mut Plan,
 ) -> Result<(), Problem> {
     for mut fields in invocations {
-        if let Some(values) = fields.raw("config_values") {
-            plan.other_values.push(LazyValue::new(source, values, &[fields.raw("config_sensitive")]));
+        if let Some(values) = fields.node("config_values") {
+            plan.other_values.push(LazyValue::new(source, values, &[fields.node("config_sensitive")]));
         }
         let trigger: Value = fields.take_or_default("lifecycle_action_trigger")?;
         plan.invocations.push(Invocation {
@@ -202,6 +164,6 @@ fn read_invocations(
     Ok(())
 }
 
-pub(super) fn text(value: &Value) -> String {
+fn text(value: &Value) -> String {
     value.text().unwrap_or_default().to_owned()
 }

@@ -1,43 +1,60 @@
 //! Objects whose fields stay unparsed until a reader takes them. What no reader takes is unfamiliar.
 
-use std::fmt;
-use std::marker::PhantomData;
+use std::borrow::Cow;
 
-use serde::Deserialize;
-use serde::de::{Deserializer, MapAccess, Visitor};
-use serde_json::value::RawValue;
-
+use super::syntax::Node;
 use crate::error::Problem;
-use crate::model::{Gap, Plan, Text};
+use crate::model::{Gap, Plan, Value};
 
 #[derive(Default)]
-pub(super) struct Fields<'a>(Vec<(Text, &'a RawValue)>);
+pub(super) struct Fields<'a>(Vec<(Cow<'a, str>, Node<'a>)>);
+
+/// What a field can be read as. `None` where the JSON has another form.
+pub(super) trait FromNode<'a>: Sized {
+    fn from_node(node: Node<'a>) -> Option<Self>;
+}
 
 impl<'a> Fields<'a> {
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|(name, _)| name.as_str())
+        self.0.iter().map(|(name, _)| name.as_ref())
     }
 
     pub fn has(&self, name: &str) -> bool {
         self.names().any(|known| known == name)
     }
 
-    pub fn peek(&self, name: &str) -> Option<&'a str> {
-        self.0.iter().find(|(key, _)| key == name).map(|(_, raw)| raw.get())
+    /// Null counts as absent.
+    pub fn peek(&self, name: &str) -> Option<Node<'a>> {
+        self.0.iter().find(|(key, _)| key == name).map(|(_, node)| *node).filter(is_set)
     }
 
     /// Removes a field. Null counts as absent.
-    pub fn raw(&mut self, name: &str) -> Option<&'a RawValue> {
+    pub fn node(&mut self, name: &str) -> Option<Node<'a>> {
         let index = self.0.iter().position(|(key, _)| key == name)?;
-        Some(self.0.remove(index).1).filter(|raw| raw.get() != "null")
+        Some(self.0.remove(index).1).filter(is_set)
     }
 
-    pub fn take<T: Deserialize<'a>>(&mut self, name: &str) -> Result<Option<T>, Problem> {
-        self.raw(name).map(|raw| super::parse(name, raw)).transpose()
+    pub fn take<T: FromNode<'a>>(&mut self, name: &str) -> Result<Option<T>, Problem> {
+        self.node(name).map(|node| read(name, node)).transpose()
     }
 
-    pub fn take_or_default<T: Deserialize<'a> + Default>(&mut self, name: &str) -> Result<T, Problem> {
+    pub fn take_or_default<T: FromNode<'a> + Default>(&mut self, name: &str) -> Result<T, Problem> {
         Ok(self.take(name)?.unwrap_or_default())
+    }
+
+    /// The objects in the array `name`, one at a time.
+    pub fn take_each(
+        &mut self,
+        name: &'static str,
+    ) -> Result<impl Iterator<Item = Result<Self, Problem>> + use<'a>, Problem> {
+        let items = self.node(name).map(|node| node.items().ok_or_else(|| bad_shape(name))).transpose()?;
+        Ok(items.into_iter().flatten().map(move |item| read(name, item)))
+    }
+
+    /// The objects in the object `name`, each with its key.
+    pub fn take_named(&mut self, name: &str) -> Result<Vec<(Cow<'a, str>, Self)>, Problem> {
+        let entries = self.take_or_default::<Self>(name)?.0.into_iter();
+        entries.map(|(key, node)| Ok((key, read(name, node)?))).collect()
     }
 
     /// Warns of each field that was not taken and is not among `ignored`.
@@ -51,45 +68,52 @@ impl<'a> Fields<'a> {
     }
 }
 
-/// Something that is built from an object one field at a time.
-pub(super) trait Gather<'de>: Default {
-    fn add<A: MapAccess<'de>>(&mut self, name: Text, source: &mut A) -> Result<(), A::Error>;
+fn is_set(node: &Node<'_>) -> bool {
+    node.first_byte() != b'n'
 }
 
-impl<'de: 'a, 'a> Gather<'de> for Fields<'a> {
-    fn add<A: MapAccess<'de>>(&mut self, name: Text, source: &mut A) -> Result<(), A::Error> {
-        if self.0.is_empty() {
-            self.0.reserve_exact(8);
-        }
-        self.0.push((name, source.next_value()?));
-        Ok(())
+fn read<'a, T: FromNode<'a>>(name: &str, node: Node<'a>) -> Result<T, Problem> {
+    T::from_node(node).ok_or_else(|| bad_shape(name))
+}
+
+fn bad_shape(name: &str) -> Problem {
+    Problem::BadShape(format!("`{name}` does not have the form that Terraform writes"))
+}
+
+impl<'a> FromNode<'a> for Fields<'a> {
+    fn from_node(node: Node<'a>) -> Option<Self> {
+        let mut fields = Vec::with_capacity(12);
+        fields.extend(node.entries()?);
+        Some(Self(fields))
     }
 }
 
-impl<'de: 'a, 'a> Deserialize<'de> for Fields<'a> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        gather(deserializer)
+impl<'a> FromNode<'a> for Cow<'a, str> {
+    fn from_node(node: Node<'a>) -> Option<Self> {
+        node.string()
     }
 }
 
-pub(super) fn gather<'de, T: Gather<'de>, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
-    struct Gatherer<T>(PhantomData<T>);
-
-    impl<'de, T: Gather<'de>> Visitor<'de> for Gatherer<T> {
-        type Value = T;
-
-        fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-            out.write_str("an object")
-        }
-
-        fn visit_map<A: MapAccess<'de>>(self, mut source: A) -> Result<T, A::Error> {
-            let mut gathered = T::default();
-            while let Some(name) = source.next_key()? {
-                gathered.add(name, &mut source)?;
-            }
-            Ok(gathered)
-        }
+impl FromNode<'_> for String {
+    fn from_node(node: Node<'_>) -> Option<Self> {
+        node.string().map(Cow::into_owned)
     }
+}
 
-    deserializer.deserialize_map(Gatherer(PhantomData))
+impl FromNode<'_> for bool {
+    fn from_node(node: Node<'_>) -> Option<Self> {
+        node.text().parse().ok()
+    }
+}
+
+impl FromNode<'_> for Value {
+    fn from_node(node: Node<'_>) -> Option<Self> {
+        Some(node.to_value())
+    }
+}
+
+impl<'a, T: FromNode<'a>> FromNode<'a> for Vec<T> {
+    fn from_node(node: Node<'a>) -> Option<Self> {
+        node.items()?.map(T::from_node).collect()
+    }
 }

@@ -5,16 +5,17 @@ mod config;
 mod document;
 mod fields;
 mod state;
+mod syntax;
 mod value;
 
 use std::rc::Rc;
 
-use serde_json::error::Category;
-use serde_json::value::RawValue;
+use serde::de::IgnoredAny;
 
 pub(crate) use self::changes::provider_source;
-pub(crate) use self::config::{body, keep, keep_constants};
-use self::document::Document;
+pub(crate) use self::config::{keep, keep_constants, parse_body};
+use self::fields::{Fields, FromNode};
+use self::syntax::{Fault, Outline};
 pub use self::value::LazyValue;
 use crate::error::Problem;
 use crate::read::Content;
@@ -45,22 +46,18 @@ pub(crate) fn read(source: &Rc<String>) -> Result<Content, Problem> {
             is_expected = false;
             continue;
         }
-        let start = source.len() - rest.len();
-        let mut documents = serde_json::Deserializer::from_str(rest).into_iter::<Document<'_>>();
-        let Some(parsed) = documents.next() else { break };
-        let mut parsed =
-            parsed.map_err(|error| match problem(&error).below(source[..start].matches('\n').count()) {
-                Problem::BadJson { .. } if error.is_data() && !starts_plan(rest) => Problem::OtherJson,
-                Problem::BadJson { line, column, .. } if error.is_data() => Problem::BadShape(format!(
-                    "line {line}, column {column} does not have the form that Terraform writes"
-                )),
-                other => other,
-            })?;
-        match document::read_versions(&mut parsed.fields) {
+        let outline = Outline::of(rest).map_err(|fault| match fault {
+            Fault::TooDeep => Problem::TooDeep,
+            Fault::Malformed => {
+                locate_fault(rest).below(source[..source.len() - rest.len()].matches('\n').count())
+            }
+        })?;
+        let mut fields = Fields::from_node(outline.root()).unwrap_or_default();
+        match document::read_versions(&mut fields) {
             Some(versions) => content.versions.extend(versions),
-            None => content.plans.push(document::read(source, parsed)?),
+            None => content.plans.push(document::read(source, fields)?),
         }
-        rest = rest[documents.byte_offset()..].trim_start();
+        rest = rest[outline.root().text().len()..].trim_start();
         is_expected = true;
     }
     Ok(content)
@@ -75,30 +72,16 @@ fn starts_plan(text: &str) -> bool {
 
 /// Whether all of `text` is one JSON array.
 pub(crate) fn is_array(text: &str) -> bool {
-    text.trim_start().starts_with('[') && serde_json::from_str::<&RawValue>(text).is_ok()
+    text.trim_start().starts_with('[') && serde_json::from_str::<IgnoredAny>(text).is_ok()
 }
 
-/// Words a parser's error without its data errors' text, which quotes the input.
-fn problem(error: &serde_json::Error) -> Problem {
+/// Says what is wrong with the malformed document that `text` starts with. Syntax errors quote no input.
+fn locate_fault(text: &str) -> Problem {
+    let Err(error) = serde_json::from_str::<IgnoredAny>(text) else { return Problem::OtherJson };
     let (line, column) = (error.line(), error.column());
-    let message = error.to_string();
-    match error.classify() {
-        Category::Eof => Problem::CutOff { line, column },
-        Category::Syntax if message.starts_with("recursion limit") => Problem::TooDeep,
-        Category::Syntax => {
-            let what = message.split(" at line ").next().unwrap_or_default().to_owned();
-            Problem::BadJson { line, column, what }
-        }
-        Category::Data | Category::Io => {
-            Problem::BadJson { line, column, what: "this is not an object".into() }
-        }
+    if error.is_eof() {
+        return Problem::CutOff { line, column };
     }
-}
-
-/// Parses the part of a plan that `name` names.
-fn parse<'a, T: serde::Deserialize<'a>>(name: &str, raw: &'a RawValue) -> Result<T, Problem> {
-    serde_json::from_str(raw.get()).map_err(|error| match problem(&error) {
-        Problem::TooDeep => Problem::TooDeep,
-        _ => Problem::BadShape(format!("`{name}` does not have the form that Terraform writes")),
-    })
+    let what = error.to_string().split(" at line ").next().unwrap_or_default().to_owned();
+    Problem::BadJson { line, column, what }
 }

@@ -4,27 +4,25 @@ use std::cell::OnceCell;
 use std::fmt;
 use std::ops::Range;
 use std::rc::Rc;
+use std::sync::LazyLock;
 
-use compact_str::ToCompactString;
-use serde::de::{Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
-use serde_json::value::RawValue;
+use memchr::memmem::Finder;
 
-use crate::error::Problem;
-use crate::model::{Hidden, Map, Text, Value};
-
-/// With `arbitrary_precision`, serde_json hands over a long or fractional number as a map with this key.
-const NUMBER_KEY: &str = "$serde_json::private::Number";
+use super::syntax::{Node, Outline};
+use crate::model::{Map, Text, Value};
 
 impl Value {
     /// Parses a JSON document, keeping numbers exact.
     pub fn from_json(text: &str) -> Option<Self> {
-        serde_json::from_str(text).ok()
+        let outline = Outline::of(text).ok()?;
+        let root = outline.root();
+        (root.text().len() == text.trim_matches([' ', '\n', '\r', '\t']).len()).then(|| root.to_value())
     }
 }
 
-impl<'de> Deserialize<'de> for Value {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Builder::default().deserialize(deserializer)
+impl Node<'_> {
+    pub fn to_value(self) -> Value {
+        Builder::default().build(self)
     }
 }
 
@@ -35,107 +33,78 @@ struct Builder {
     entries: Vec<(Text, Value)>,
 }
 
-impl<'de> DeserializeSeed<'de> for &mut Builder {
-    type Value = Value;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
-        deserializer.deserialize_any(self)
+impl Builder {
+    fn build(&mut self, node: Node<'_>) -> Value {
+        match node.first_byte() {
+            b'n' => Value::Null,
+            b't' => Value::Bool(true),
+            b'f' => Value::Bool(false),
+            b'"' => Value::String(node.string().unwrap_or_default().into()),
+            b'[' => {
+                let start = self.items.len();
+                for item in node.items().into_iter().flatten() {
+                    let value = self.build(item);
+                    self.items.push(value);
+                }
+                Value::List(self.items.split_off(start))
+            }
+            b'{' => {
+                let start = self.entries.len();
+                for (key, entry) in node.entries().into_iter().flatten() {
+                    let value = self.build(entry);
+                    self.entries.push((key.into(), value));
+                }
+                Value::Map(self.entries.split_off(start).into())
+            }
+            _ => Value::Number(node.text().into()),
+        }
     }
 }
 
-impl<'de> Visitor<'de> for &mut Builder {
-    type Value = Value;
-
-    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("any JSON value")
-    }
-
-    fn visit_unit<E>(self) -> Result<Value, E> {
-        Ok(Value::Null)
-    }
-
-    fn visit_bool<E>(self, value: bool) -> Result<Value, E> {
-        Ok(Value::Bool(value))
-    }
-
-    fn visit_u64<E>(self, value: u64) -> Result<Value, E> {
-        Ok(Value::Number(value.to_compact_string()))
-    }
-
-    fn visit_i64<E>(self, value: i64) -> Result<Value, E> {
-        Ok(Value::Number(value.to_compact_string()))
-    }
-
-    fn visit_str<E>(self, value: &str) -> Result<Value, E> {
-        Ok(Value::string(value))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut source: A) -> Result<Value, A::Error> {
-        let start = self.items.len();
-        while let Some(item) = source.next_element_seed(&mut *self)? {
-            self.items.push(item);
-        }
-        Ok(Value::List(self.items.split_off(start)))
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut source: A) -> Result<Value, A::Error> {
-        let start = self.entries.len();
-        while let Some(key) = source.next_key()? {
-            let value = source.next_value_seed(&mut *self)?;
-            self.entries.push((key, value));
-        }
-        let entries = self.entries.split_off(start);
-        Ok(match entries.as_slice() {
-            [(key, Value::String(digits))] if key == NUMBER_KEY => Value::Number(digits.clone()),
-            _ => Value::Map(entries.into()),
-        })
-    }
-}
-
-/// Parses `raw` and applies the mirrors that go with it.
+/// Parses `node` and applies the mirrors that go with it.
 pub(super) fn marked(
-    raw: Option<&RawValue>,
-    unknown: Option<&RawValue>,
-    sensitive: Option<&RawValue>,
-) -> Result<Value, Problem> {
-    let mut value = raw.map_or(Ok(Value::Null), |raw| super::parse("a value", raw))?;
-    if let Some(mirror) = unknown.filter(|mirror| has_mark(mirror.get())) {
-        apply_unknown(&mut value, &super::parse("after_unknown", mirror)?);
+    node: Option<Node<'_>>,
+    unknown: Option<Node<'_>>,
+    sensitive: Option<Node<'_>>,
+) -> Value {
+    let mut value = node.map(Node::to_value).unwrap_or_default();
+    unknown.into_iter().for_each(|mirror| apply_unknown(&mut value, mirror));
+    sensitive.into_iter().for_each(|mirror| apply_sensitive(&mut value, mirror));
+    value
+}
+
+/// Whether `true` stands anywhere in a mirror.
+pub(super) fn has_mark(mirror: Node<'_>) -> bool {
+    static TRUE: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("true"));
+    match mirror.first_byte() {
+        b't' => true,
+        b'[' | b'{' if TRUE.find(mirror.text().as_bytes()).is_some() => mirror.children().any(has_mark),
+        _ => false,
     }
-    if let Some(mirror) = sensitive.filter(|mirror| has_mark(mirror.get())) {
-        apply_sensitive(&mut value, &super::parse("a sensitive mark", mirror)?);
-    }
-    Ok(value)
 }
 
-pub(super) fn has_mark(mirror: &str) -> bool {
-    mirror.contains("true")
-}
-
-fn holds_true(mirror: &Value) -> bool {
-    mirror.any(&|part| *part == Value::Bool(true))
-}
-
-fn apply_unknown(value: &mut Value, mirror: &Value) {
-    if !holds_true(mirror) {
+fn apply_unknown(value: &mut Value, mirror: Node<'_>) {
+    if !has_mark(mirror) {
         return;
     }
-    match (mirror, &mut *value) {
-        (Value::Map(marks), Value::Map(map)) => {
+    match (mirror.entries(), mirror.items(), &mut *value) {
+        (Some(marks), _, Value::Map(map)) => {
             let mut missing = Vec::new();
-            for (key, mark) in marks.iter().filter(|(_, mark)| holds_true(mark)) {
-                match map.get_mut(key) {
+            for (key, mark) in marks.filter(|(_, mark)| has_mark(*mark)) {
+                match map.get_mut(&key) {
                     Some(part) => apply_unknown(part, mark),
                     None => missing.push((key.into(), Value::Unknown)),
                 }
             }
             map.extend(missing);
         }
-        (Value::List(marks), Value::List(items)) => {
-            items.resize(items.len().max(marks.len()), Value::Null);
-            items.iter_mut().zip(marks).for_each(|(item, mark)| apply_unknown(item, mark));
+        (_, Some(marks), Value::List(items)) => {
+            for (index, mark) in marks.enumerate() {
+                items.resize(items.len().max(index + 1), Value::Null);
+                apply_unknown(&mut items[index], mark);
+            }
         }
-        (Value::Map(_), Value::Null) => {
+        (Some(_), _, Value::Null) => {
             *value = Value::Map(Map::default());
             apply_unknown(value, mirror);
         }
@@ -143,21 +112,23 @@ fn apply_unknown(value: &mut Value, mirror: &Value) {
     }
 }
 
-fn apply_sensitive(value: &mut Value, mirror: &Value) {
-    match (mirror, &mut *value) {
-        (Value::Map(marks), Value::Map(map)) => {
-            for (key, mark) in marks.iter() {
-                if let Some(part) = map.get_mut(key) {
+fn apply_sensitive(value: &mut Value, mirror: Node<'_>) {
+    if !has_mark(mirror) {
+        return;
+    }
+    match (mirror.entries(), mirror.items(), &mut *value) {
+        (Some(marks), _, Value::Map(map)) => {
+            for (key, mark) in marks {
+                if let Some(part) = map.get_mut(&key) {
                     apply_sensitive(part, mark);
                 }
             }
         }
-        (Value::List(marks), Value::List(items)) => {
+        (_, Some(marks), Value::List(items)) => {
             items.iter_mut().zip(marks).for_each(|(item, mark)| apply_sensitive(item, mark));
         }
         // A mirror that does not fit the value marks all of it.
-        _ if holds_true(mirror) => value.mark(),
-        _ => {}
+        _ => value.mark(),
     }
 }
 
@@ -173,16 +144,21 @@ struct Unparsed {
     mirrors: Vec<Range<usize>>,
 }
 
+impl Unparsed {
+    fn outline(&self, range: &Range<usize>) -> Outline<'_> {
+        Outline::of(&self.source[range.clone()]).expect("a part of a well-formed document")
+    }
+}
+
 impl LazyValue {
-    /// `raw` and `mirrors` must be slices of `source`.
-    pub(super) fn new(source: &Rc<String>, raw: &RawValue, mirrors: &[Option<&RawValue>]) -> Self {
-        let range = |raw: &RawValue| {
-            let start = raw.get().as_ptr().addr() - source.as_ptr().addr();
-            start..start + raw.get().len()
+    /// `node` and `mirrors` must be parts of `source`.
+    pub(super) fn new(source: &Rc<String>, node: Node<'_>, mirrors: &[Option<Node<'_>>]) -> Self {
+        let range = |node: Node<'_>| {
+            let start = node.text().as_ptr().addr() - source.as_ptr().addr();
+            start..start + node.text().len()
         };
-        let mirrors =
-            mirrors.iter().flatten().filter(|mirror| has_mark(mirror.get())).map(|mirror| range(mirror));
-        let json = Unparsed { source: Rc::clone(source), value: range(raw), mirrors: mirrors.collect() };
+        let mirrors = mirrors.iter().flatten().copied().filter(|mirror| has_mark(*mirror)).map(range);
+        let json = Unparsed { source: Rc::clone(source), value: range(node), mirrors: mirrors.collect() };
         Self { json: Some(json), parsed: OnceCell::new() }
     }
 
@@ -193,12 +169,14 @@ impl LazyValue {
     /// A copy that is not kept.
     pub fn to_value(&self) -> Value {
         let Some(json) = &self.json else { return self.parsed.get().cloned().unwrap_or_default() };
-        let parse = |range: &Range<usize>| Value::from_json(&json.source[range.clone()]);
-        let mut value = parse(&json.value).unwrap_or(Value::Hidden(Hidden::Unchanged));
-        for mirror in &json.mirrors {
-            apply_sensitive(&mut value, &parse(mirror).unwrap_or(Value::Bool(true)));
-        }
+        let mut value = json.outline(&json.value).root().to_value();
+        json.mirrors.iter().for_each(|mirror| apply_sensitive(&mut value, json.outline(mirror).root()));
         value
+    }
+
+    /// `None` if it never was JSON.
+    pub(super) fn with_node<T>(&self, read: impl FnOnce(Node<'_>) -> T) -> Option<T> {
+        self.json.as_ref().map(|json| read(json.outline(&json.value).root()))
     }
 
     /// The unparsed text, if it has no sensitive mark, so that a caller can rule it out cheaply.
@@ -224,8 +202,8 @@ mod tests {
     use super::*;
 
     fn read(value: &str, unknown: &str, sensitive: &str) -> Value {
-        let raw = |text| Some(serde_json::from_str::<&RawValue>(text).unwrap());
-        marked(raw(value), raw(unknown), raw(sensitive)).unwrap()
+        let [value, unknown, sensitive] = [value, unknown, sensitive].map(|text| Outline::of(text).unwrap());
+        marked(Some(value.root()), Some(unknown.root()), Some(sensitive.root()))
     }
 
     #[test]

@@ -101,6 +101,10 @@ impl Address {
         self.spelled(false, false)
     }
 
+    pub fn has_any_key(&self) -> bool {
+        self.key.is_some() || self.modules.iter().any(|step| step.key.is_some())
+    }
+
     /// The module instance; empty at the root.
     pub fn module(&self) -> String {
         let mut text = String::new();
@@ -172,7 +176,7 @@ fn take_key(rest: &mut &[(Step, bool)]) -> Option<Key> {
 impl Path {
     /// The steps of a traversal, each with whether it stood in brackets.
     fn parse(text: &str) -> Option<Vec<(Step, bool)>> {
-        let mut steps = Vec::new();
+        let mut steps = Vec::with_capacity(8);
         let mut rest = text;
         while !rest.is_empty() {
             if let Some(inside) = rest.strip_prefix('[') {
@@ -188,8 +192,10 @@ impl Path {
             } else {
                 let word = if steps.is_empty() { rest } else { rest.strip_prefix('.')? };
                 let is_name_part = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '-');
-                let (name, after) =
-                    word.split_at(word.find(|letter| !is_name_part(letter)).unwrap_or(word.len()));
+                let is_plain = |byte: u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_');
+                let plain = word.bytes().position(|byte| !is_plain(byte)).unwrap_or(word.len());
+                let others = word[plain..].find(|letter| !is_name_part(letter));
+                let (name, after) = word.split_at(others.map_or(word.len(), |others| plain + others));
                 if name.is_empty() {
                     return None;
                 }
@@ -220,7 +226,10 @@ impl fmt::Display for Key {
 pub fn hcl_string(text: &str) -> String {
     let mut quoted = String::with_capacity(text.len() + 2);
     quoted.push('"');
-    let mut letters = text.chars().peekable();
+    let is_plain = |byte: u8| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\' | b'$' | b'%');
+    let (plain, rest) = text.split_at(text.bytes().position(|byte| !is_plain(byte)).unwrap_or(text.len()));
+    quoted.push_str(plain);
+    let mut letters = rest.chars().peekable();
     while let Some(letter) = letters.next() {
         match letter {
             '"' => quoted.push_str("\\\""),

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::ops::Deref;
+use std::rc::Rc;
 
 use super::{Address, LazyValue, Mode, ModuleStep, Table, Text, Value};
 use crate::json;
@@ -22,21 +23,21 @@ pub struct Module {
 pub struct ResourceConfig {
     pub body: LazyBody,
     /// The `count` or `for_each` expression.
-    pub repetition: Option<Expression>,
+    pub repetition: Option<Box<Expression>>,
     pub depends_on: Vec<String>,
     /// Empty in plan JSON, which omits `lifecycle`.
     pub replace_triggered_by: Vec<String>,
     pub prevents_destroy: bool,
     /// Plan JSON leaves `dynamic` blocks out, so that they look like an argument that is not set.
     pub shows_dynamic_blocks: bool,
-    pub location: Option<Location>,
+    pub location: Option<Rc<Location>>,
 }
 
 #[derive(Debug, Default)]
 pub struct ModuleCall {
     pub source: String,
     pub arguments: Body,
-    pub repetition: Option<Expression>,
+    pub repetition: Option<Box<Expression>>,
     pub depends_on: Vec<String>,
     pub module: Module,
 }
@@ -72,7 +73,7 @@ impl LazyBody {
         let mut constants = Vec::new();
         match &self.json {
             Some(json) if json.unmarked_json().is_some_and(|text| !is_of_interest(text)) => {}
-            Some(json) => json::keep_constants(&json::body(&json.to_value()), &mut constants),
+            Some(json) => json::keep_constants(&json::parse_body(json), &mut constants),
             None => json::keep_constants(self, &mut constants),
         }
         constants
@@ -83,8 +84,7 @@ impl Deref for LazyBody {
     type Target = Body;
 
     fn deref(&self) -> &Body {
-        self.parsed
-            .get_or_init(|| self.json.as_ref().map(|it| json::body(&it.to_value())).unwrap_or_default())
+        self.parsed.get_or_init(|| self.json.as_ref().map(json::parse_body).unwrap_or_default())
     }
 }
 
@@ -102,7 +102,7 @@ pub struct Expression {
     pub constant: Option<Value>,
     /// Such as `timestamp()`. Plan JSON names no functions.
     pub impure_calls: Vec<String>,
-    pub location: Option<Location>,
+    pub location: Option<Rc<Location>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -46,6 +46,10 @@ impl<V> Table<V> {
         }
     }
 
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.values.shrink_to_fit();
+    }
+
     pub(crate) fn into_entries(self) -> impl Iterator<Item = (Text, V)> {
         let mut values: Vec<Option<V>> = self.values.into_iter().map(Some).collect();
         self.positions.into_iter().filter_map(move |(name, position)| Some((name, values[position].take()?)))
@@ -66,9 +70,9 @@ impl<V> Extend<(Text, V)> for Table<V> {
 
 impl<V> FromIterator<(Text, V)> for Table<V> {
     fn from_iter<I: IntoIterator<Item = (Text, V)>>(entries: I) -> Self {
-        let entries = entries.into_iter();
-        let mut table = Self { values: Vec::with_capacity(entries.size_hint().0), ..Self::default() };
+        let mut table = Self::default();
         table.extend(entries);
+        table.shrink_to_fit();
         table
     }
 }

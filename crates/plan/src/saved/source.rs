@@ -2,6 +2,7 @@
 //! blocks, function calls, and where each argument stands.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use hcl_edit::Span;
 use hcl_edit::expr::{self as hcl, ObjectKey, TraversalOperator};
@@ -91,7 +92,7 @@ impl<'a> Reader<'a> {
         let argument =
             |name| block.body.get_attribute(name).map(|attribute| file.expression(&attribute.value));
         let is_sensitive = argument("sensitive").and_then(|it| it.constant).is_some_and(|it| !it.is_zero());
-        let repetition = argument("count").or_else(|| argument("for_each"));
+        let repetition = argument("count").or_else(|| argument("for_each")).map(Box::new);
         let depends_on = argument("depends_on").map(|it| it.references).unwrap_or_default();
         match (block.ident.as_str(), labels.as_slice()) {
             (kind @ ("resource" | "data" | "ephemeral"), [resource_type, name]) => {
@@ -170,12 +171,12 @@ struct File {
 }
 
 impl File {
-    fn location(&self, item: &impl Span) -> Option<Location> {
+    fn location(&self, item: &impl Span) -> Option<Rc<Location>> {
         let start = item.span()?.start;
-        Some(Location {
+        Some(Rc::new(Location {
             file: self.name.clone(),
             line: self.line_ends.partition_point(|end| *end < start) + 1,
-        })
+        }))
     }
 
     /// `inherited` are the references of the `for_each` of each `dynamic` block around this body.

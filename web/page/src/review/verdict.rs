@@ -17,8 +17,9 @@ pub fn VerdictCard(props: &SceneProps) -> Html {
     let (scene, report) = (&props.scene, &props.scene.report);
     let verdict = &report.verdict;
     let counts = use_memo(report.clone(), |report| {
-        let (summary, is_whole) =
-            (&report.summary, report.left_out.as_ref().is_none_or(|it| it.changes == 0));
+        let summary = &report.summary;
+        let is_whole =
+            !report.changes.is_empty() && report.left_out.as_ref().is_none_or(|it| it.changes == 0);
         let totals = [
             ("destroy", summary.destroy.saturating_sub(summary.replace)),
             ("replace", summary.replace),

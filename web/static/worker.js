@@ -1,0 +1,64 @@
+// Feeds the files of one job to web/worker, which runs the analysis.
+/* global wasm_bindgen, folder, importScripts */
+
+const CHUNK_BYTES = 1 << 20;
+
+const loaded = (async () => {
+  importScripts(new URL("whyplan-worker.js", folder).href);
+  await wasm_bindgen({ module_or_path: new URL("whyplan-worker_bg.wasm", folder).href });
+})();
+
+/**
+ * The wasm calls this too. Its bytes are a view of all its memory, so they are copied.
+ * @param {string} kind
+ * @param {Uint8Array | string} text
+ */
+function answer(kind, text) {
+  postMessage([kind, typeof text === "string" ? new TextEncoder().encode(text) : text.slice()]);
+}
+
+/**
+ * One small buffer is filled again and again, which is faster than one the size of the file.
+ * @param {Blob} content
+ * @param {(chunk: Uint8Array) => void} take
+ */
+async function readChunks(content, take) {
+  let reader;
+  try {
+    reader = content.stream().getReader({ mode: "byob" });
+  } catch {
+    // Not every browser's files are byte streams.
+    return take(new Uint8Array(await content.arrayBuffer()));
+  }
+  for (let buffer = new ArrayBuffer(CHUNK_BYTES); ; ) {
+    const { value, done } = await reader.read(new Uint8Array(buffer));
+    if (done) return;
+    take(value);
+    buffer = value.buffer;
+  }
+}
+
+/**
+ * @param {File[]} files
+ * @param {[string, string][]} versions Each is a provider and the release that was typed in.
+ */
+async function run(files, versions) {
+  await loaded;
+  answer("progress", "Reading the input");
+  const job = new wasm_bindgen.Job(files.reduce((sum, file) => sum + file.size, 0));
+  for (const file of files) {
+    const content = file.slice(0, job.start_file(file.size));
+    try {
+      await readChunks(content, (chunk) => job.append(chunk));
+    } catch {
+      return answer("error", `${file.name} could not be read. It may be a folder, or have changed since it was chosen.`);
+    }
+    job.end_file(file.name);
+  }
+  for (const [provider, version] of versions) job.state_version(provider, version);
+  answer("progress", "Tracing causes and risks");
+  job.run();
+}
+
+// A failure to load is reported only now, since nothing listens before a job comes.
+onmessage = ({ data: [files, versions] }) => run(files, versions).catch(reportError);
