@@ -7,6 +7,7 @@ mod corpus;
 mod fixes;
 mod forms;
 mod founding;
+mod handover;
 mod links;
 mod mangled;
 mod pasted;

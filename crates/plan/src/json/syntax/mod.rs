@@ -60,7 +60,8 @@ mod tests {
             for text in [json.to_string(), format!("{json:#}")] {
                 prop_assert_eq!(Value::from_json(&text), Some(expected(&json)));
                 let longer = format!("{text}{tail}");
-                prop_assert_eq!(Outline::of(&longer).unwrap().root().text(), text);
+                let outline = Outline::of(&longer).unwrap();
+                prop_assert_eq!(outline.root().text(), text);
             }
         }
 
