@@ -5,6 +5,7 @@ export default [
   { ignores: ["dist", "target", "**/target"] },
   js.configs.recommended,
   { files: ["web/**"], languageOptions: { globals: globals.browser } },
+  { files: ["web/static/worker.js"], languageOptions: { globals: globals.worker } },
   { files: ["action/**"], languageOptions: { globals: globals.node } },
   // Tests run in Node, and hand functions to the browser.
   { files: ["tests/**", "bench/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },

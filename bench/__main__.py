@@ -50,21 +50,29 @@ def side_by_side(*commands: list[str]) -> list[Cost]:
     ]
 
 
-def print_row(name: str, shown: str, value: float, limit: float) -> None:
-    print(f"| {name} | {shown} | {limit:g}{'' if value <= limit else ', missed'} |", flush=True)
+def print_row(name: str, shown: str, value: float, limit: float | None) -> None:
+    verdict = "" if limit is None else f"{limit:g}" if value <= limit else f"{limit:g}, missed"
+    print(f"| {name} | {shown} | {verdict} |", flush=True)
 
 
-def print_ratio(name: str, ours: float, base: float, unit: str, limit: float) -> None:
+def print_ratio(name: str, ours: float, base: float, unit: str, limit: float | None = None) -> None:
     print_row(name, f"{ours / base:.2f} ({ours:.0f} ÷ {base:.0f} {unit})", ours / base, limit)
+
+
+def print_page_times(runs: list[dict[str, float]]) -> None:
+    times = {name: median(run[name] for run in runs) for name in runs[0]}
+    verdict, stories, with_reading = times["verdictMs"], times["storiesMs"], times["readAndParseMs"]
+    print_ratio("Page: verdict painted ÷ `JSON.parse`", verdict, times["parseMs"], "ms", 2)
+    print_ratio("Page: verdict painted ÷ `file.text()` and `JSON.parse`", verdict, with_reading, "ms")
+    print_ratio("Page: stories painted ÷ `file.text()` and `JSON.parse`", stories, with_reading, "ms")
+    longest = max(run["longestTaskMs"] for run in runs)
+    print_row("Page: longest main-thread task, ms", f"{longest:.0f}" if longest else "under 50", longest, 100)
 
 
 def print_large_plan(whyplan: str, plan: Path) -> None:
     page = json.loads(subprocess.check_output(["node", Path(__file__).parent / "page.js", whyplan, plan]))
     print("| At 10,000 resources | Measured | Limit |\n|---|---|---|")
-    name = "Page: file chosen to verdict painted ÷ `JSON.parse`"
-    print_ratio(name, median(page["verdictMs"]), median(page["parseMs"]), "ms", 2)
-    longest = max(page["longestTaskMs"])
-    print_row("Page: longest main-thread task, ms", f"{longest:.0f}" if longest else "under 50", longest, 100)
+    print_page_times(page["runs"])
     ours, node = side_by_side([whyplan, "--format=json", str(plan)], ["node", "-e", NODE_PARSE, str(plan)])
     print_ratio("Command: CPU time ÷ Node reading and parsing", ours.cpu_ms, node.cpu_ms, "ms", 0.5)
     print_ratio("Command: peak memory ÷ file size", ours.peak_bytes / 1e6, plan.stat().st_size / 1e6, "MB", 2.5)

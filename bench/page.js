@@ -18,6 +18,8 @@ const app = await start();
  */
 async function inNewProfile(measure, hash = "") {
   const page = await app.open({ hash });
+  // Nobody chooses a file sooner, and until then the browser's own start would be timed.
+  await page.waitForTimeout(1000);
   try {
     return await measure(page);
   } finally {
@@ -26,36 +28,38 @@ async function inNewProfile(measure, hash = "") {
 }
 
 /**
- * Only the call is timed: reading and decoding the file are not.
+ * Times `JSON.parse` by itself, and together with reading and decoding the file.
  * @param {Page} page
  */
 async function timeParse(page) {
   await page.setContent("<input type=file>");
   await page.locator("input").setInputFiles(plan);
   return page.locator("input").evaluate(async (/** @type {HTMLInputElement} */ input) => {
-    const text = (await input.files?.[0].text()) ?? "";
     const began = performance.now();
+    const text = (await input.files?.[0].text()) ?? "";
+    const readAt = performance.now();
     JSON.parse(text);
-    return performance.now() - began;
+    return { parseMs: performance.now() - readAt, readAndParseMs: performance.now() - began };
   });
 }
 
-/** Runs in the page. The time ends after the frame that first holds the verdict. */
+/** Runs in the page. A time ends after the frame that first holds the element. */
 function watch() {
   /** @type {number[]} */
   const tasks = [];
   new PerformanceObserver((list) => tasks.push(...list.getEntries().map((it) => it.duration))).observe({ type: "longtask" });
   let chosenAt = 0;
   addEventListener("input", () => (chosenAt = performance.now()), { capture: true, once: true });
-  /** @type {Promise<number>} */
-  const painted = new Promise((resolve) => {
-    new MutationObserver((_, observer) => {
-      if (!document.querySelector("[data-testid=verdict]")) return;
-      observer.disconnect();
-      requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - chosenAt)));
-    }).observe(document.body, { childList: true, subtree: true });
-  });
-  return { tasks, painted };
+  /** @returns {Promise<number>} */
+  const painted = (/** @type {string} */ testId) =>
+    new Promise((resolve) => {
+      new MutationObserver((_, observer) => {
+        if (!document.querySelector(`[data-testid=${testId}]`)) return;
+        observer.disconnect();
+        requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - chosenAt)));
+      }).observe(document.body, { childList: true, subtree: true });
+    });
+  return { tasks, verdict: painted("verdict"), stories: painted("story") };
 }
 
 /** @param {Page} page */
@@ -78,10 +82,9 @@ async function scrollAndFilter(page) {
 async function timeReview(page) {
   const watcher = await page.evaluateHandle(watch);
   await page.locator("input[type=file]").setInputFiles(plan);
-  const verdictMs = await watcher.evaluate((it) => it.painted);
-  await settled(page);
+  const [verdictMs, storiesMs] = await watcher.evaluate((it) => Promise.all([it.verdict, it.stories]));
   await scrollAndFilter(page);
-  return { verdictMs, longestTaskMs: await watcher.evaluate((it) => Math.max(0, ...it.tasks)) };
+  return { verdictMs, storiesMs, longestTaskMs: await watcher.evaluate((it) => Math.max(0, ...it.tasks)) };
 }
 
 /**
@@ -98,15 +101,9 @@ async function download(use, hash = "") {
 try {
   const links = execFileSync(command, [plan, "--format=link", "--viewer-url", app.site.url], { encoding: "utf8", stdio: "pipe" });
   const runs = [];
-  for (let run = 0; run < RUNS; run++) runs.push({ parseMs: await inNewProfile(timeParse), ...(await inNewProfile(timeReview)) });
-  const readings = {
-    parseMs: runs.map((it) => it.parseMs),
-    verdictMs: runs.map((it) => it.verdictMs),
-    longestTaskMs: runs.map((it) => it.longestTaskMs),
-    linkBytes: await download(settled, new URL(links.split("\n")[0]).hash),
-    allBytes: await download(timeReview),
-  };
-  console.log(JSON.stringify(readings));
+  for (let run = 0; run < RUNS; run++) runs.push({ ...(await inNewProfile(timeParse)), ...(await inNewProfile(timeReview)) });
+  const linkBytes = await download(settled, new URL(links.split("\n")[0]).hash);
+  console.log(JSON.stringify({ runs, linkBytes, allBytes: await download(timeReview) }));
 } finally {
   await app.stop();
 }

@@ -41,6 +41,9 @@ jobs:
             echo "::error::Cargo.toml has version $version, but the tag is $GITHUB_REF_NAME."
             exit 1
           fi
+      - name: Install a C compiler for the allocator
+        if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install -y musl-tools
       - name: Build
         run: |
           rust=$(sed -n 's/^RUST=//p' scripts/install-tools)

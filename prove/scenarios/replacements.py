@@ -77,11 +77,7 @@ def layer_keep_version(proof: Proof) -> None:
     """For this type, a change of `skip_destroy` itself forces the replacement."""
     proof.start()
     address = "aws_lambda_layer_version.imaging"
-    fix = proof.plan().fix(address, "version-loss", "^Keep")
-    if fix.language == "shell":
-        proof.follow(fix)
-    else:
-        proof.apply_by_itself(fix)
+    proof.follow(proof.plan().fix(address, "version-loss", "^Keep this version"))
     proof.plan().lacks(address, "version-loss")
     proof.apply()
     kept = proof.cloud.client("lambda").list_layer_versions(LayerName="imaging")["LayerVersions"]

@@ -1,5 +1,5 @@
 // Feeds the files of one job to web/worker, which runs the analysis.
-/* global wasm_bindgen, folder, importScripts */
+/* global wasm_bindgen, folder */
 
 const CHUNK_BYTES = 1 << 20;
 

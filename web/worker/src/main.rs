@@ -71,7 +71,10 @@ impl Job {
     pub fn run(self) {
         match analyse_once(self.inputs, &Facts::default()) {
             Ok(Analysed::Fresh(report)) => {
-                report.into_parts().for_each(|part| answer("part", part.as_bytes()));
+                let mut parts = report.into_parts();
+                parts.by_ref().take(1).for_each(|head| answer("part", head.as_bytes()));
+                // While the rest is being written, the page is free to paint the verdict.
+                Vec::from_iter(parts).iter().for_each(|part| answer("part", part.as_bytes()));
                 answer("done", &[]);
             }
             Ok(Analysed::Stored(Stored::Json(text))) => answer("stored", text.as_bytes()),

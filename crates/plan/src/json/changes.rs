@@ -185,7 +185,7 @@ fn read_action(values: &mut Fields<'_>, plan: &mut Plan) -> Result<Action, Probl
 }
 
 /// A step into a set is a whole value, which names no position, so the path ends there.
-pub(super) fn path(steps: &Value) -> Path {
+fn path(steps: &Value) -> Path {
     let steps = steps.items().iter().map_while(|step| match step {
         Value::String(name) => Some(Step::Key(name.clone())),
         Value::Number(digits) => digits.parse().ok().map(Step::Index),

@@ -5,7 +5,10 @@ use std::rc::Rc;
 use super::fields::Fields;
 use super::{LazyValue, changes, config, state};
 use crate::error::Problem;
-use crate::model::{Address, FailedCheck, Gap, Invocation, Plan, Provider, Value};
+use crate::model::{FailedCheck, Gap, Invocation, Plan, Provider, Value};
+
+/// `relevant_attributes` over-reports, and does not say what refers to them.
+const UNUSED: &[&str] = &["planned_values", "relevant_attributes", "applyable", "timestamp"];
 
 pub(super) fn read(source: &Rc<String>, mut fields: Fields<'_>) -> Result<Plan, Problem> {
     let has_change_list = fields.peek("resource_changes").is_some();
@@ -36,7 +39,6 @@ pub(super) fn read(source: &Rc<String>, mut fields: Fields<'_>) -> Result<Plan, 
     }
     changes::read_outputs(source, &mut fields, &mut plan)?;
     read_variables(&fields.take_or_default("variables")?, &mut plan);
-    read_relevant(fields.take_or_default("relevant_attributes")?, &mut plan);
     read_checks(&fields.take_or_default("checks")?, &mut plan);
     read_conditions(&fields.take_or_default("condition_results")?, &mut plan);
     read_invocations(source, fields.take_or_default("action_invocations")?, &mut plan)?;
@@ -52,7 +54,7 @@ pub(super) fn read(source: &Rc<String>, mut fields: Fields<'_>) -> Result<Plan, 
     } else if !complete {
         plan.add_gap(Gap::Targeted);
     }
-    fields.finish(&["planned_values", "applyable", "timestamp"], "a field of the plan", &mut plan);
+    fields.finish(UNUSED, "a field of the plan", &mut plan);
     Ok(plan)
 }
 
@@ -105,13 +107,6 @@ fn read_variables(variables: &Value, plan: &mut Plan) {
     });
     let values = Value::Map(values.collect());
     plan.other_values.push(values.into());
-}
-
-fn read_relevant(attributes: Vec<Value>, plan: &mut Plan) {
-    plan.relevant.extend(attributes.iter().filter_map(|entry| {
-        let address = Address::parse(entry.attribute("resource").as_str()?)?;
-        Some((address, changes::path(entry.attribute("attribute"))))
-    }));
 }
 
 fn read_checks(checks: &Value, plan: &mut Plan) {

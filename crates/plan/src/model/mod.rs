@@ -44,8 +44,6 @@ pub struct Plan {
     pub diagnostics: Vec<Diagnostic>,
     /// The input has no marks for attributes that only the provider's schema calls sensitive.
     pub lacks_marks: bool,
-    /// Attributes that something changing refers to. The plan does not say what, and over-reports.
-    pub relevant: Vec<(Address, Path)>,
     pub config: Option<Module>,
     /// Values that no report shows, kept because a secret among them may have a copy elsewhere.
     pub other_values: Vec<LazyValue>,

@@ -64,7 +64,6 @@ struct Open {
     then: u32,
 }
 
-#[derive(Default)]
 struct Checker {
     /// An [`Expected`].
     expected: u32,
@@ -84,7 +83,9 @@ impl<'a> Outline<'a> {
             return Outline::of(&format!("[{text}]")).map(|_| Self { text, extents: Vec::new() });
         }
         let mut tokenizer = Tokenizer::default();
-        let mut checker = Checker { expected: Expected::Item as u32, ..Checker::default() };
+        // A plan has about one object or array in 70 bytes.
+        let extents = Vec::with_capacity(bytes.len() / 48);
+        let mut checker = Checker { expected: Expected::Item as u32, open: Vec::with_capacity(16), extents };
         for base in (0..bytes.len()).step_by(BLOCK) {
             let tokens = tokenizer.next_block(&bytes[base..]);
             let before_faults = !tokens.faults & tokens.faults.wrapping_sub(1);
