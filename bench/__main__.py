@@ -75,7 +75,9 @@ def print_large_plan(whyplan: str, plan: Path) -> None:
     print_page_times(page["runs"])
     ours, node = side_by_side([whyplan, "--format=json", str(plan)], ["node", "-e", NODE_PARSE, str(plan)])
     print_ratio("Command: CPU time ÷ Node reading and parsing", ours.cpu_ms, node.cpu_ms, "ms", 0.5)
-    print_ratio("Command: peak memory ÷ file size", ours.peak_bytes / 1e6, plan.stat().st_size / 1e6, "MB", 2.5)
+    print_ratio(
+        "Command: peak memory ÷ file size", ours.peak_bytes / 1e6, plan.stat().st_size / 1e6, "MB", 2.5
+    )
     for name, key, limit in [("to open a link", "linkBytes", 300), ("with the worker", "allBytes", 900)]:
         print_row(f"Gzipped download {name}, KB", f"{page[key] / 1000:.0f}", page[key] / 1000, limit)
 

@@ -216,6 +216,8 @@ test("a 50 MB paste never enters the text area, and long lists render only what 
   await settled(page);
   assert.match(await textOf(page, "verdict"), /1266 to update/);
   assert.ok(!(await page.content()).includes("CANARY"));
+  const top = async (testId) => (await page.getByTestId(testId).first().boundingBox()).y;
+  assert.ok((await top("story")) < (await top("versions")), "stories that follow an early verdict still come first");
 
   await page.getByRole("button", { name: "By module" }).click();
   const modules = page.getByTestId("module");

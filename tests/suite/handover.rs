@@ -1,12 +1,15 @@
 //! What happens to a finished report before a view gets it: the last masking, and the trip to the page.
 
-use whyplan_analysis::Report;
+use std::cell::Cell;
 
-use crate::support::{all_reports, large_plan, typed};
+use serde_json::json;
+use whyplan_analysis::{Analysed, Input, Report, analyse_in_steps};
+
+use crate::support::{all_reports, delete, large_plan, plan, report, typed};
 
 #[test]
 fn a_report_is_whole_again_after_going_in_parts() {
-    let large = large_plan(1000);
+    let large = report(large_plan(1000));
     for report in all_reports().iter().map(|(_, report)| report).chain([&large]).map(typed) {
         let joined = report.clone().into_parts().fold(None, |so_far, part| Report::with_part(so_far, &part));
         assert_eq!(joined, Some(report));
@@ -14,11 +17,17 @@ fn a_report_is_whole_again_after_going_in_parts() {
 }
 
 #[test]
-fn a_large_report_sends_its_verdict_first_and_a_small_one_goes_whole() {
-    let report = typed(&large_plan(1000));
-    let head = Report::with_part(None, &report.clone().into_parts().next().unwrap()).unwrap();
-    assert_eq!((&head.verdict, &head.summary, head.changes.len()), (&report.verdict, &report.summary, 0));
-    assert_eq!(typed(&large_plan(100)).into_parts().count(), 1);
+fn the_early_verdict_is_the_final_one_and_is_masked_too() {
+    let secret = "Tr0ub4dor-and-3";
+    let lost = delete(&format!("aws_db_instance.orders[\"{secret}\"]"), json!({"password": secret}));
+    let early = Cell::new(None);
+    let input = Input::new(None, plan([lost]).to_string().into_bytes());
+    let Ok(Analysed::Fresh(report)) = analyse_in_steps(vec![input], &|head| early.set(Some(head))) else {
+        panic!("no report");
+    };
+    let early = early.take().unwrap();
+    assert_eq!((&early.verdict, &early.summary), (&report.verdict, &report.summary));
+    assert!(early.verdict.headline.contains("orders") && !early.to_json().contains(secret));
 }
 
 #[test]

@@ -60,5 +60,10 @@ async function run(files, versions) {
   job.run();
 }
 
-// A failure to load is reported only now, since nothing listens before a job comes.
-onmessage = ({ data: [files, versions] }) => run(files, versions).catch(reportError);
+let hasJob = false;
+onmessage = ({ data: [files, versions] }) => {
+  hasJob = true;
+  run(files, versions).catch(reportError);
+};
+// A failure to load is reported with the job, since nothing listens before that.
+loaded.then(() => hasJob || wasm_bindgen.warm_up()).catch(() => {});

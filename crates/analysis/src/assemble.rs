@@ -6,6 +6,7 @@ use whyplan_report::kinds::{self, CauseKind};
 use whyplan_report::model::{Drift, Notice, NoticeKind, Output, PlanInput, Provider, Report, Summary};
 use whyplan_report::sorting::Arrange;
 
+use crate::causes::{Causes, Role};
 use crate::diff::{self, Delta};
 use crate::knowledge::Knowledge;
 use crate::secrets::{Collector, Secrets, prepare};
@@ -19,7 +20,8 @@ struct Differences<'a> {
     outputs: Vec<Vec<Delta>>,
 }
 
-pub fn report(plans: &mut [Plan], knowledge: &Knowledge) -> Report {
+/// `on_verdict` gets a report with none of the lists, as soon as the verdict is known.
+pub fn report(plans: &mut [Plan], knowledge: &Knowledge, on_verdict: &dyn Fn(Report)) -> Report {
     // Secrets are pooled, because one unit's output is often another's input.
     let mut collector = Collector::default();
     plans.iter_mut().for_each(|plan| prepare::correct_marks(plan, knowledge, &mut collector));
@@ -30,11 +32,28 @@ pub fn report(plans: &mut [Plan], knowledge: &Knowledge) -> Report {
         .finish(differences.iter().flat_map(Differences::all).map(|delta| (&delta.before, &delta.after)));
 
     let mut report = Report::empty();
-    for (plan, differences) in plans.iter().zip(&differences) {
-        add_unit(&mut report, &Unit::new(plan, &differences.subjects, knowledge, &secrets), differences);
-    }
+    let units: Vec<Unit<'_>> = plans
+        .iter()
+        .zip(&differences)
+        .map(|(plan, it)| Unit::new(plan, &it.subjects, knowledge, &secrets))
+        .collect();
+    let causes: Vec<Vec<Causes>> =
+        units.iter().zip(&differences).map(|(unit, it)| add_unit(&mut report, unit, it)).collect();
     stories::sort(&mut report);
-    verdict::conclude(&mut report, plans);
+    let is_blind = |it: &Subject<'_>| it.change.action == Action::Update && it.deltas.is_empty();
+    verdict::conclude(&mut report, plans, units.iter().flat_map(|unit| unit.subjects).any(is_blind));
+
+    let (summary, verdict) = (report.summary.clone(), report.verdict.clone());
+    let mut head = Report { summary, verdict, warnings: report.warnings.clone(), ..Report::empty() };
+    secrets.scrub(&mut head, || source_names(plans));
+    on_verdict(head);
+
+    let mut changes = report.changes.iter_mut();
+    for (unit, causes) in units.iter().zip(causes) {
+        for ((subject, causes), change) in unit.subjects.iter().zip(causes).zip(&mut changes) {
+            change.diff = changes::rows(unit, subject, &causes);
+        }
+    }
     secrets.scrub(&mut report, || source_names(plans));
     report
 }
@@ -62,18 +81,20 @@ impl<'a> Differences<'a> {
     }
 }
 
-fn add_unit(report: &mut Report, unit: &Unit<'_>, differences: &Differences<'_>) {
+/// Adds all but the changes' diffs, which the verdict does not wait for.
+fn add_unit(report: &mut Report, unit: &Unit<'_>, differences: &Differences<'_>) -> Vec<Causes> {
     let (plan, secrets) = (unit.plan, unit.secrets);
     let causes = causes::find(unit);
     let chains = causes::chains(unit, &causes);
     let changes = changes::describe(unit, &causes, &chains);
     report.stories.extend(stories::gather(unit, &causes, &chains, &changes, report.changes.len()));
 
-    let drifting = changes.iter().filter(|it| {
-        it.cause.kind == CauseKind::Drift || it.diff.iter().any(|row| row.cause == Some(CauseKind::Drift))
+    let drifting = changes.iter().zip(&causes).filter(|(change, causes)| {
+        let findings = causes.roles.iter().filter_map(Role::finding);
+        findings.map(|it| it.kind).chain([change.cause.kind]).any(|kind| kind == CauseKind::Drift)
     });
     let mattering: FxHashSet<&str> =
-        drifting.flat_map(|change| [change.address.as_str(), change.cause.root.as_str()]).collect();
+        drifting.flat_map(|(change, _)| [change.address.as_str(), change.cause.root.as_str()]).collect();
     let rows = |deltas: &[Delta]| {
         deltas.iter().take(changes::MAX_DELTAS).flat_map(|delta| diff::rows(delta, secrets)).collect()
     };
@@ -96,6 +117,7 @@ fn add_unit(report: &mut Report, unit: &Unit<'_>, differences: &Differences<'_>)
     report.changes.extend(changes);
     report.notices.extend(notices(plan, secrets));
     report.inputs.push(input(unit));
+    causes
 }
 
 fn count(summary: &mut Summary, change: &whyplan_plan::ResourceChange) {

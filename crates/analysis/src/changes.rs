@@ -14,6 +14,7 @@ use crate::{diff, versions};
 pub const MAX_DELTAS: usize = 500;
 const MAX_FIXES: usize = 6;
 
+/// The changes, without their [`rows`].
 pub fn describe(unit: &Unit<'_>, causes: &[Causes], chains: &[Chain]) -> Vec<Change> {
     let mut followers: Vec<Vec<usize>> = vec![Vec::new(); causes.len()];
     for (subject, causes) in unit.subjects.iter().zip(causes) {
@@ -96,7 +97,7 @@ fn describe_one(review: &Review<'_, '_>, chain: &Chain) -> Change {
         risks: found.risks,
         versions,
         fixes,
-        diff: rows(review),
+        diff: Vec::new(),
     }
 }
 
@@ -137,8 +138,7 @@ fn explanation(review: &Review<'_, '_>) -> String {
     format!("{} {names} {verb} it too.", causes.main.explanation)
 }
 
-fn rows(review: &Review<'_, '_>) -> Vec<DiffRow> {
-    let Review { unit, subject, causes, .. } = *review;
+pub fn rows(unit: &Unit<'_>, subject: &Subject<'_>, causes: &Causes) -> Vec<DiffRow> {
     let mut rows = Vec::with_capacity(subject.deltas.len().min(MAX_DELTAS));
     for (delta, role) in subject.deltas.iter().zip(&causes.roles).take(MAX_DELTAS) {
         rows.extend(diff::rows(delta, unit.secrets).into_iter().map(|row| {

@@ -1,7 +1,6 @@
 //! Looks inside strings: base64, gzip, JSON and YAML.
 
 use std::borrow::Cow;
-use std::io::Read;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -10,7 +9,7 @@ use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::scanner::TScalarStyle;
 
 /// The most that one string may inflate to.
-const MAX_INFLATED: u64 = 8 << 20;
+const MAX_INFLATED: usize = 8 << 20;
 const MAX_YAML_BYTES: usize = 1 << 20;
 const MAX_YAML_DEPTH: usize = 64;
 /// Shorter text is too often base64 by accident.
@@ -43,11 +42,11 @@ pub fn unwrap(text: &str) -> Unwrapped<'_> {
 
 /// The content of gzip data; as much as there is, if it is cut off or too large.
 pub fn inflate(bytes: &[u8]) -> Option<Vec<u8>> {
-    if !bytes.starts_with(&[0x1f, 0x8b]) {
+    if !whyplan_plan::is_gzip(bytes) {
         return None;
     }
     let mut inflated = Vec::new();
-    let _ = flate2::read::GzDecoder::new(bytes).take(MAX_INFLATED).read_to_end(&mut inflated);
+    let _ = whyplan_plan::gunzip(bytes, MAX_INFLATED, &mut inflated);
     Some(inflated).filter(|inflated| !inflated.is_empty())
 }
 

@@ -36,13 +36,14 @@ pub use whyplan_report::Report;
 pub use whyplan_report::Stored;
 use whyplan_report::link::Fragment;
 
+use crate::knowledge::Knowledge;
 #[doc(hidden)]
 pub use crate::knowledge::{Facts, glob};
 
 /// Reads plans, and any lock files beside them, and makes one report of them all. A single
 /// input that is a stored report or a link is opened as it is.
 pub fn analyse(inputs: Vec<Input>) -> Result<Report, ReadError> {
-    run(inputs, &Facts::default(), drop)?.into_report()
+    run(inputs, Knowledge::built_in(), &drop, drop)?.into_report()
 }
 
 /// What the inputs came to. A stored report is left unopened, so that the worker needs no code for it.
@@ -55,14 +56,25 @@ pub enum Analysed {
 /// As [`analyse`], with a team's own facts over the built-in ones, for a process that ends next:
 /// it saves the time of freeing the plans.
 #[doc(hidden)]
-pub fn analyse_once(inputs: Vec<Input>, facts: &Facts) -> Result<Analysed, ReadError> {
-    run(inputs, facts, std::mem::forget)
+pub fn analyse_once(inputs: Vec<Input>, facts: &Facts) -> Result<Report, ReadError> {
+    run(inputs, &facts.over_built_in(), &drop, std::mem::forget)?.into_report()
 }
 
-fn run(inputs: Vec<Input>, facts: &Facts, dispose: fn(Vec<Plan>)) -> Result<Analysed, ReadError> {
+/// For the worker. `on_verdict` gets a report with none of the lists, as soon as the verdict is known.
+#[doc(hidden)]
+pub fn analyse_in_steps(inputs: Vec<Input>, on_verdict: &dyn Fn(Report)) -> Result<Analysed, ReadError> {
+    run(inputs, Knowledge::built_in(), on_verdict, std::mem::forget)
+}
+
+fn run(
+    inputs: Vec<Input>,
+    knowledge: &Knowledge,
+    on_verdict: &dyn Fn(Report),
+    dispose: fn(Vec<Plan>),
+) -> Result<Analysed, ReadError> {
     Ok(match whyplan_plan::read(inputs)? {
         Read::Plans(mut plans) => {
-            let report = assemble::report(&mut plans, &facts.over_built_in());
+            let report = assemble::report(&mut plans, knowledge, on_verdict);
             dispose(plans);
             Analysed::Fresh(Box::new(report))
         }
@@ -74,7 +86,7 @@ fn run(inputs: Vec<Input>, facts: &Facts, dispose: fn(Vec<Plan>)) -> Result<Anal
 }
 
 impl Analysed {
-    pub fn into_report(self) -> Result<Report, ReadError> {
+    fn into_report(self) -> Result<Report, ReadError> {
         match self {
             Self::Fresh(report) => Ok(*report),
             Self::Stored(stored) => stored.open().map_err(|error| ReadError::of_report(error.to_string())),

@@ -5,7 +5,8 @@ use whyplan_report::kinds::{Action, CauseKind, Confidence, RiskKind, Severity};
 use whyplan_report::model::{Change, NoticeKind, Report, Risk, Story, Verdict};
 use whyplan_report::prose::{code, count, list};
 
-pub fn conclude(report: &mut Report, plans: &[Plan]) {
+/// `is_blind` says that the input shows no difference for some update.
+pub fn conclude(report: &mut Report, plans: &[Plan], is_blind: bool) {
     for plan in plans {
         let prefix = plan.unit.as_ref().map(|unit| format!("{}: ", code(unit))).unwrap_or_default();
         let warnings = plan.gaps.iter().map(warning).chain(plan.notes.iter().cloned());
@@ -22,7 +23,7 @@ pub fn conclude(report: &mut Report, plans: &[Plan]) {
         None => Severity::None,
     };
     let severity = report.changes.iter().map(|change| change.severity).fold(floor, Severity::max);
-    let finding = finding(report, plans);
+    let finding = finding(report, plans, is_blind);
     let mut headline = match gap {
         None if report.changes.is_empty() => finding,
         None => format!("This plan {finding}"),
@@ -77,7 +78,7 @@ fn warning(gap: &Gap) -> String {
 }
 
 /// Completes "This plan …"; or, with no resource changes, is a sentence by itself.
-fn finding(report: &Report, plans: &[Plan]) -> String {
+fn finding(report: &Report, plans: &[Plan], is_blind: bool) -> String {
     let changes =
         || report.stories.iter().flat_map(|story| &story.changes).map(|index| &report.changes[*index]);
     if report.changes.is_empty() {
@@ -104,8 +105,7 @@ fn finding(report: &Report, plans: &[Plan]) -> String {
         .collect();
     let Some(first) = destroying.iter().min_by_key(|change| std::cmp::Reverse(change.severity)) else {
         let total = count(report.changes.len(), "change");
-        let is_blind = |it: &Change| it.action == Action::Update && it.diff.is_empty();
-        if changes().any(is_blind) {
+        if is_blind {
             return format!(
                 "has {total} and destroys nothing, but the input does not show what the updates do."
             );

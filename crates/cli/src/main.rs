@@ -11,7 +11,7 @@ use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use whyplan_analysis::{Analysed, Input, Report, analyse_once};
+use whyplan_analysis::{Input, Report, analyse_once};
 use whyplan_report::link::{DISCLOSURE, DISCLOSURE_WITHOUT_VALUES};
 use whyplan_report::markdown::{self, Links};
 use whyplan_report::prose::printable;
@@ -58,9 +58,7 @@ fn review(options: &Options) -> Result<ExitCode, String> {
     let settings = Settings::new(options, &config)?;
     let mut inputs = input::read_all(&options.files)?;
     inputs.extend(options.providers.iter().map(|(name, version)| Input::provider_version(name, version)));
-    let mut report = analyse_once(inputs, &config.facts)
-        .and_then(Analysed::into_report)
-        .map_err(|error| error.to_string())?;
+    let mut report = analyse_once(inputs, &config.facts).map_err(|error| error.to_string())?;
     gate::accept(&mut report, &config.accept);
     if settings.no_values {
         report = report.without_values();

@@ -2,9 +2,8 @@
 
 use std::io::Read;
 
-use flate2::read::MultiGzDecoder;
-
 use crate::error::Problem;
+use crate::gzip;
 
 /// The most that one input may hold, after decompression.
 pub(crate) const MAX_BYTES: usize = 256 << 20;
@@ -13,12 +12,12 @@ pub(crate) fn decompress(bytes: Vec<u8>) -> Result<Vec<u8>, Problem> {
     if bytes.len() > MAX_BYTES {
         return Err(Problem::TooLarge);
     }
-    if !bytes.starts_with(&[0x1f, 0x8b]) {
+    if !gzip::is_gzip(&bytes) {
         return Ok(bytes);
     }
-    read_bounded(MultiGzDecoder::new(bytes.as_slice()), MAX_BYTES)
-        .map_err(|_| Problem::BadGzip)?
-        .ok_or(Problem::TooLarge)
+    let mut inflated = Vec::new();
+    let is_whole = gzip::gunzip(&bytes, MAX_BYTES, &mut inflated).map_err(|_| Problem::BadGzip)?;
+    is_whole.then_some(inflated).ok_or(Problem::TooLarge)
 }
 
 /// All of `source`, or `None` if that is more than `limit` bytes.

@@ -5,6 +5,7 @@
 
 mod decode;
 mod error;
+mod gzip;
 mod json;
 mod lock_file;
 mod model;
@@ -15,6 +16,8 @@ mod stream;
 mod text;
 
 pub use error::ReadError;
+#[doc(hidden)]
+pub use gzip::{gunzip, is_gzip};
 #[doc(hidden)]
 pub use model::*;
 pub use read::Input;

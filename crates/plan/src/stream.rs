@@ -1,5 +1,7 @@
 //! The `plan -json` stream: one message a line, with addresses and actions but no attributes.
 
+use rustc_hash::FxHashMap;
+
 use crate::model::{
     Action, Address, Diagnostic, Form, Gap, Import, Invocation, Object, Order, OutputChange, Plan, Reason,
     ResourceChange, Value,
@@ -160,11 +162,14 @@ fn action(word: &str) -> Action {
 
 /// The stream has no deposed key. A deposed object is the delete at an address that has another change too.
 fn mark_deposed(changes: &mut [ResourceChange]) {
-    let mut order: Vec<usize> = (0..changes.len()).collect();
-    order.sort_by_key(|index| (&changes[*index].address.text, changes[*index].action == Action::Delete));
-    for pair in order.windows(2) {
-        if changes[pair[0]].address == changes[pair[1]].address {
-            changes[pair[1]].deposed = Some("unknown".into());
+    let mut first: FxHashMap<String, usize> = FxHashMap::default();
+    for deletes in [false, true] {
+        for (index, change) in changes.iter_mut().enumerate() {
+            if (change.action == Action::Delete) == deletes
+                && *first.entry(change.address.text.clone()).or_insert(index) != index
+            {
+                change.deposed = Some("unknown".into());
+            }
         }
     }
 }

@@ -78,14 +78,10 @@ fn receive(answer: &Array, so_far: &mut Option<Report>) -> Option<Outcome> {
     };
     Some(match (kind.as_str(), so_far.take()) {
         ("progress", _) => Outcome::Progress(text),
+        ("verdict", _) => Outcome::Verdict(Rc::new(Report::from_json(&text).ok()?)),
         ("part", earlier) => {
-            let is_first = earlier.is_none();
             *so_far = Report::with_part(earlier, &text);
-            match so_far {
-                None => Outcome::Failed(CRASHED.into()),
-                Some(head) if is_first && head.changes.is_empty() => Outcome::Verdict(Rc::new(head.clone())),
-                Some(_) => return None,
-            }
+            return so_far.is_none().then(|| Outcome::Failed(CRASHED.into()));
         }
         ("done", Some(report)) => Outcome::Done(Rc::new(report)),
         ("stored", _) => opened(Stored::Json(text)),

@@ -6,7 +6,7 @@
 
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
-use whyplan_analysis::{Analysed, Facts, Input, Stored, analyse_once};
+use whyplan_analysis::{Analysed, Input, Report, Stored, analyse_in_steps};
 
 /// Faster and smaller than the standard one.
 #[cfg(target_family = "wasm")]
@@ -18,10 +18,19 @@ extern "C" {
     fn answer(kind: &str, text: &[u8]);
 }
 
-/// Loads the knowledge before any job comes.
-fn main() {
-    let empty = br#"{"format_version":"1.2","planned_values":{}}"#;
-    let _ = analyse_once(vec![Input::new(None, empty.to_vec())], &Facts::default());
+/// With fewer changes, the whole report follows its verdict too soon for anyone to notice.
+const MANY_CHANGES: usize = 200;
+
+/// Trunk builds a binary, but `worker.js` calls the functions below.
+fn main() {}
+
+/// Pays, while there is no job, for what is slow the first time: a browser compiles a function
+/// when it is first called, and the system supplies memory when it is first touched.
+#[wasm_bindgen]
+pub fn warm_up() {
+    drop(std::hint::black_box(vec![1u8; 32 << 20]));
+    let sample = Input::new(None, include_bytes!("warm-up.json").to_vec());
+    let _ = analyse_in_steps(vec![sample], &|head| drop(head.to_json()));
 }
 
 #[wasm_bindgen]
@@ -69,12 +78,14 @@ impl Job {
     }
 
     pub fn run(self) {
-        match analyse_once(self.inputs, &Facts::default()) {
+        let on_verdict = |head: Report| {
+            if head.summary.add + head.summary.change + head.summary.destroy >= MANY_CHANGES {
+                answer("verdict", head.to_json().as_bytes());
+            }
+        };
+        match analyse_in_steps(self.inputs, &on_verdict) {
             Ok(Analysed::Fresh(report)) => {
-                let mut parts = report.into_parts();
-                parts.by_ref().take(1).for_each(|head| answer("part", head.as_bytes()));
-                // While the rest is being written, the page is free to paint the verdict.
-                Vec::from_iter(parts).iter().for_each(|part| answer("part", part.as_bytes()));
+                report.into_parts().for_each(|part| answer("part", part.as_bytes()));
                 answer("done", &[]);
             }
             Ok(Analysed::Stored(Stored::Json(text))) => answer("stored", text.as_bytes()),

@@ -30,7 +30,8 @@ pub struct Graph<'a> {
     changes: Index,
     /// The data sources that are read during the apply, by module instance.
     reads: BTreeMap<String, Vec<usize>>,
-    untouched: OnceCell<Index>,
+    /// One for each mode: most plans are asked only about their few data sources.
+    untouched: [OnceCell<Index>; 3],
     refreshed: OnceCell<FxHashSet<&'a str>>,
     drift: OnceCell<Index>,
     by_type: OnceCell<FxHashMap<&'a str, Vec<&'a Object>>>,
@@ -85,7 +86,7 @@ impl<'a> Graph<'a> {
             changes: Index::new(current.map(|subject| (subject.index, subject.address()))),
             only_deletes: subjects.iter().all(|subject| subject.change.action == Action::Delete),
             reads,
-            untouched: OnceCell::new(),
+            untouched: Default::default(),
             refreshed: OnceCell::new(),
             drift: OnceCell::new(),
             by_type: OnceCell::new(),
@@ -111,8 +112,9 @@ impl<'a> Graph<'a> {
 
     pub fn untouched_at(&self, wanted: &Address) -> Vec<&'a Object> {
         let objects = &self.plan.untouched;
-        let index =
-            self.untouched.get_or_init(|| Index::new(objects.iter().map(|it| &it.address).enumerate()));
+        let of_mode =
+            objects.iter().map(|it| &it.address).enumerate().filter(|(_, it)| it.mode == wanted.mode);
+        let index = self.untouched[wanted.mode as usize].get_or_init(|| Index::new(of_mode));
         index
             .find(wanted, |position| &objects[position].address)
             .into_iter()

@@ -36,7 +36,7 @@ pub(super) fn read_resources<'a>(
             // Opening one changes nothing, and its values are never stored.
             continue;
         }
-        if change.action == Action::NoOp && change.moved_from.is_none() && change.import.is_none() {
+        if change.is_untouched() {
             let mirrors = [values.peek("before_sensitive"), values.peek("after_sensitive")];
             if let Some(node) = values.peek("after").or(values.peek("before")) {
                 plan.untouched.push(Object::new(change.address, LazyValue::new(source, node, &mirrors)));
@@ -124,7 +124,7 @@ fn read_header<'a>(mut entry: Fields<'a>, plan: &mut Plan) -> Result<(ResourceCh
     let moved_from = entry.take::<String>("previous_address")?.filter(|old| *old != change.address.text);
     change.moved_from = moved_from.as_deref().map(parse_address).transpose()?;
     change.deposed = entry.take("deposed")?;
-    change.provider = entry.take::<Cow<'_, str>>("provider_name")?.map(|name| provider_source(&name));
+    let provider: Option<Cow<'_, str>> = entry.take("provider_name")?;
     if let Some(name) = entry.take::<String>("action_reason")? {
         change.reason = Reason::from_json(&name);
         if change.reason.is_none() {
@@ -133,6 +133,9 @@ fn read_header<'a>(mut entry: Fields<'a>, plan: &mut Plan) -> Result<(ResourceCh
     }
     let import = values.take::<Value>("importing")?;
     change.import = import.map(|import| Import { id: import.attribute("id").as_str().map(str::to_owned) });
+    if !change.is_untouched() {
+        change.provider = provider.map(|name| provider_source(&name));
+    }
     entry.finish(ADDRESS_PARTS, "a field of a resource", plan);
     Ok((change, values))
 }

@@ -7,7 +7,7 @@ use crate::error::Problem;
 use crate::model::{Gap, Plan, Value};
 
 #[derive(Default)]
-pub(super) struct Fields<'a>(Vec<(Cow<'a, str>, Node<'a>)>);
+pub(super) struct Fields<'a>(Vec<(Cow<'a, str>, Option<Node<'a>>)>);
 
 /// What a field can be read as. `None` where the JSON has another form.
 pub(super) trait FromNode<'a>: Sized {
@@ -16,7 +16,7 @@ pub(super) trait FromNode<'a>: Sized {
 
 impl<'a> Fields<'a> {
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|(name, _)| name.as_ref())
+        self.0.iter().filter(|(_, node)| node.is_some()).map(|(name, _)| name.as_ref())
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -25,13 +25,13 @@ impl<'a> Fields<'a> {
 
     /// Null counts as absent.
     pub fn peek(&self, name: &str) -> Option<Node<'a>> {
-        self.0.iter().find(|(key, _)| key == name).map(|(_, node)| *node).filter(is_set)
+        self.0.iter().find(|(key, _)| key == name).and_then(|(_, node)| *node).filter(is_set)
     }
 
     /// Removes a field. Null counts as absent.
     pub fn node(&mut self, name: &str) -> Option<Node<'a>> {
-        let index = self.0.iter().position(|(key, _)| key == name)?;
-        Some(self.0.remove(index).1).filter(is_set)
+        let (_, node) = self.0.iter_mut().find(|(key, node)| node.is_some() && key == name)?;
+        node.take().filter(is_set)
     }
 
     pub fn take<T: FromNode<'a>>(&mut self, name: &str) -> Result<Option<T>, Problem> {
@@ -53,8 +53,9 @@ impl<'a> Fields<'a> {
 
     /// The objects in the object `name`, each with its key.
     pub fn take_named(&mut self, name: &str) -> Result<Vec<(Cow<'a, str>, Self)>, Problem> {
-        let entries = self.take_or_default::<Self>(name)?.0.into_iter();
-        entries.map(|(key, node)| Ok((key, read(name, node)?))).collect()
+        let entries =
+            self.node(name).map(|node| node.entries().ok_or_else(|| bad_shape(name))).transpose()?;
+        entries.into_iter().flatten().map(|(key, node)| Ok((key, read(name, node)?))).collect()
     }
 
     /// Warns of each field that was not taken and is not among `ignored`.
@@ -83,7 +84,9 @@ fn bad_shape(name: &str) -> Problem {
 impl<'a> FromNode<'a> for Fields<'a> {
     fn from_node(node: Node<'a>) -> Option<Self> {
         let mut fields = Vec::with_capacity(12);
-        fields.extend(node.entries()?);
+        for (name, node) in node.entries()? {
+            fields.push((name, Some(node)));
+        }
         Some(Self(fields))
     }
 }

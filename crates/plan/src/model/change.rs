@@ -98,6 +98,10 @@ impl ResourceChange {
         }
     }
 
+    pub(crate) fn is_untouched(&self) -> bool {
+        self.action == Action::NoOp && self.moved_from.is_none() && self.import.is_none()
+    }
+
     /// Stands in for the sides that the action has, where the input shows no attribute.
     pub(crate) fn hide_values(&mut self) {
         if !matches!(self.action, Action::Create | Action::Read) {

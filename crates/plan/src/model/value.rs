@@ -1,5 +1,7 @@
 //! Attribute values, with what the input knows about each.
 
+use std::cmp::Ordering;
+
 use super::{Path, Step};
 
 pub type Text = compact_str::CompactString;
@@ -278,16 +280,24 @@ impl Map {
     }
 
     fn position(&self, key: &str) -> Result<usize, usize> {
-        self.entries.binary_search_by(|(candidate, _)| candidate.as_str().cmp(key))
+        self.entries.binary_search_by(|(candidate, _)| compare(candidate, key))
+    }
+}
+
+/// The order of strings. Most keys differ in their first byte, which spares a call.
+fn compare(ours: &str, theirs: &str) -> Ordering {
+    match (ours.as_bytes(), theirs.as_bytes()) {
+        ([a, ..], [b, ..]) if a != b => a.cmp(b),
+        (ours, theirs) => ours.cmp(theirs),
     }
 }
 
 /// Of entries with the same key, the last stays.
 impl From<Vec<(Text, Value)>> for Map {
     fn from(mut entries: Vec<(Text, Value)>) -> Self {
-        if !entries.is_sorted_by(|a, b| a.0 < b.0) {
+        if !entries.is_sorted_by(|a, b| compare(&a.0, &b.0).is_lt()) {
             entries.reverse();
-            entries.sort_by(|a, b| a.0.cmp(&b.0));
+            entries.sort_by(|a, b| compare(&a.0, &b.0));
             entries.dedup_by(|a, b| a.0 == b.0);
         }
         Self { entries, partial: false }

@@ -8,7 +8,7 @@ mod values;
 
 use std::collections::BTreeMap;
 
-use flate2::read::DeflateDecoder;
+use flate2::bufread::DeflateDecoder;
 use prost::Message;
 use rawzip::{CompressionMethod, ZipArchive};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -16,7 +16,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::error::Problem;
 use crate::model::{
     Action, Address, FailedCheck, Form, Gap, Import, Invocation, Key, Mode, Object, Order, OutputChange,
-    Plan, Reason, ResourceChange, Value,
+    Plan, Reason, ResourceChange, Table, Value,
 };
 use crate::{decode, json, lock_file};
 
@@ -72,13 +72,14 @@ fn unzip(bytes: &[u8]) -> Result<BTreeMap<String, Vec<u8>>, Problem> {
     while let Some(header) = entries.next_entry().map_err(|_| DAMAGED)? {
         let entry = archive.get_entry(header.wayfinder()).map_err(|_| DAMAGED)?;
         let content = match header.compression_method() {
-            CompressionMethod::DEFLATE => {
-                decode::read_bounded(entry.verifying_reader(DeflateDecoder::new(entry.data())), room)
-            }
-            CompressionMethod::STORE => decode::read_bounded(entry.verifying_reader(entry.data()), room),
+            CompressionMethod::DEFLATE => decode::read_bounded(DeflateDecoder::new(entry.data()), room),
+            CompressionMethod::STORE => decode::read_bounded(entry.data(), room),
             _ => return Err(DAMAGED),
         };
         let content = content.map_err(|_| DAMAGED)?.ok_or(Problem::TooLarge)?;
+        if crate::gzip::CRC_32.checksum(&content) != header.crc32() {
+            return Err(DAMAGED);
+        }
         room -= content.len();
         files.insert(String::from_utf8_lossy(header.file_path().as_ref()).into_owned(), content);
     }
@@ -91,7 +92,7 @@ fn read_changes(saved: &proto::Plan, plan: &mut Plan) -> Result<FxHashSet<String
     for resource in &saved.changes {
         let Some(change) = resource_change(resource)? else { continue };
         listed.insert(change.address.text.clone());
-        if change.action != Action::NoOp || change.moved_from.is_some() || change.import.is_some() {
+        if !change.is_untouched() {
             plan.changes.push(change);
         } else if change.address.mode == Mode::Managed {
             plan.other_values.extend((change.before != change.after).then(|| change.before.into()));
@@ -256,7 +257,9 @@ fn read_rest(saved: &proto::Plan, plan: &mut Plan) -> Result<(), Problem> {
     }
     // Only so that a credential's copies are masked: no view shows these values.
     kept.extend(saved.backend.as_ref().and_then(|backend| values::value(backend.config.as_ref()?).ok()));
-    for output in &saved.outputs {
+    let outputs: Table<_> =
+        saved.outputs.iter().map(|output| (output.name.as_str().into(), output)).collect();
+    for output in outputs.values() {
         let Some(change) = &output.change else { continue };
         let (action, mut before, mut after) = sides(change)?;
         if output.sensitive {
@@ -269,7 +272,6 @@ fn read_rest(saved: &proto::Plan, plan: &mut Plan) -> Result<(), Problem> {
             plan.outputs.push(OutputChange { name: output.name.clone(), action, before, after });
         }
     }
-    plan.outputs.sort_by(|a, b| a.name.cmp(&b.name));
     plan.other_values.push(Value::List(kept).into());
 
     fn decoded<M: Message + Default>(messages: &[Vec<u8>]) -> impl Iterator<Item = M> {

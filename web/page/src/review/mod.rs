@@ -97,14 +97,15 @@ pub fn Review(props: &Props) -> Html {
             if let Some(target) = view.sharing {
                 <share::ShareDialog report={props.report.clone()} {target} on_close={scene.send.reform(|()| ViewEvent::StopSharing)} />
             }
-            <sections::Notices report={props.report.clone()} />
-            if !props.report.changes.is_empty() {
-                <listing::Listing scene={scene.clone()} />
+            // Each has an element of its own: Yew misplaces what appears beside a component that renders nothing.
+            <div><sections::Notices report={props.report.clone()} /></div>
+            <div>if !props.report.changes.is_empty() { <listing::Listing scene={scene.clone()} /> }</div>
+            <div><sections::Versions report={props.report.clone()} send={&scene.send} /></div>
+            <div><sections::Outputs report={props.report.clone()} /></div>
+            <div><sections::Drift report={props.report.clone()} /></div>
+            if !props.report.inputs.is_empty() {
+                <sections::Inputs report={props.report.clone()} typed={props.typed.clone()} send={&props.send} />
             }
-            <sections::Versions report={props.report.clone()} send={&scene.send} />
-            <sections::Outputs report={props.report.clone()} />
-            <sections::Drift report={props.report.clone()} />
-            <sections::Inputs report={props.report.clone()} typed={props.typed.clone()} send={&props.send} />
         </>
     }
 }

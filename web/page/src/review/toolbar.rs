@@ -1,5 +1,6 @@
 //! Search, filters and grouping.
 
+use gloo::timers::callback::Timeout;
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use whyplan_report::model::Report;
 use yew::prelude::*;
@@ -11,6 +12,8 @@ use crate::widgets::text;
 
 /// Past this many values, searching serves better than a menu.
 const MOST_OPTIONS: usize = 300;
+/// The others follow a moment later, so that the first render of a large report stays short.
+const FIRST_OPTIONS: usize = 30;
 
 #[component]
 pub fn Toolbar(props: &SceneProps) -> Html {
@@ -54,6 +57,14 @@ struct MenuProps {
 #[component]
 fn Menu(props: &MenuProps) -> Html {
     let (facet, node) = (props.facet, use_node_ref());
+    let most = use_state_eq(|| FIRST_OPTIONS);
+    use_effect_with((), {
+        let most = most.setter();
+        move |()| {
+            let later = Timeout::new(200, move || most.set(MOST_OPTIONS));
+            move || drop(later)
+        }
+    });
     // Once the reader has used a menu, its `selected` attributes no longer steer it.
     use_effect_with(props.chosen.clone(), {
         let node = node.clone();
@@ -73,7 +84,7 @@ fn Menu(props: &MenuProps) -> Html {
     html! {
         <select ref={node} aria-label={facet.label()} class={classes!(props.chosen.is_some().then_some("chosen"))} {onchange}>
             <option value="">{ format!("Any {}", facet.label().to_ascii_lowercase()) }</option>
-            for (value, count) in facet.values(&props.report.changes).into_iter().take(MOST_OPTIONS) {
+            for (value, count) in facet.values(&props.report.changes).into_iter().take(*most) {
                 <option value={value.to_owned()}>{ format!("{} ({count})", text(value)) }</option>
             }
         </select>
