@@ -20,6 +20,7 @@ export function onPath(...names) {
 
 /** A server that records each request. `files` overrides or adds to what `dist/` has. */
 export async function serve() {
+  /** @type {{url: string, requests: {url: string}[], files: Map<string, unknown>, close: () => void}} */
   const site = { requests: [], files: new Map() };
   const server = createServer((request, response) => {
     site.requests.push({ method: request.method, url: request.url, headers: request.headers });

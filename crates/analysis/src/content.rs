@@ -25,7 +25,10 @@ pub fn unwrap(text: &str) -> Unwrapped<'_> {
     let decoded = || {
         let trimmed = text.trim_end();
         let is_letter = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'=');
-        if trimmed.len() < MIN_BASE64 || trimmed.len() % 4 != 0 || !trimmed.bytes().take(32).all(is_letter) {
+        if trimmed.len() < MIN_BASE64
+            || !trimmed.len().is_multiple_of(4)
+            || !trimmed.bytes().take(32).all(is_letter)
+        {
             return None;
         }
         let bytes = STANDARD.decode(trimmed).ok()?;
