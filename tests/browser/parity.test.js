@@ -10,17 +10,20 @@ after(() => app.stop());
 
 test("the worker and the command give the same bytes for every fixture", async () => {
   const page = await app.open();
-  await page.evaluate(async () => {
-    const url = (file) => JSON.stringify(new URL(file, location.href).href);
-    const source = `importScripts(${url("whyplan-worker.js")}); wasm_bindgen({module_or_path: ${url("whyplan-worker_bg.wasm")}});`;
+  await page.evaluate(() => {
+    const source = `const folder = ${JSON.stringify(new URL(".", location.href))}; importScripts(folder + "worker.js");`;
     const worker = new Worker(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
-    const answer = () => new Promise((resolve) => (worker.onmessage = ({ data }) => data[0] !== "progress" && resolve(data[1])));
-    await answer();
-    globalThis.analyse = (files) => {
-      const bytes = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
-      worker.postMessage([files.map(([name, base64]) => new File([bytes(base64)], name)), []]);
-      return answer();
-    };
+    globalThis.analyse = (files) =>
+      new Promise((resolve, reject) => {
+        let parts = "";
+        worker.onerror = reject;
+        worker.onmessage = ({ data: [kind, text] }) => {
+          if (kind === "part") parts += new TextDecoder().decode(text);
+          else if (kind !== "progress") resolve(parts);
+        };
+        const bytes = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+        worker.postMessage([files.map(([name, base64]) => new File([bytes(base64)], name)), []]);
+      });
   });
 
   let compared = 0;
