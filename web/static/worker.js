@@ -23,18 +23,27 @@ function answer(kind, text) {
  * @param {(chunk: Uint8Array) => void} take
  */
 async function readChunks(content, take) {
-  let reader;
-  try {
-    reader = content.stream().getReader({ mode: "byob" });
-  } catch {
-    // Not every browser's files are byte streams.
-    return take(new Uint8Array(await content.arrayBuffer()));
-  }
-  for (let buffer = new ArrayBuffer(CHUNK_BYTES); ; ) {
+  const reader = content.size > CHUNK_BYTES ? byteReader(content) : undefined;
+  if (!reader) return take(new Uint8Array(await content.arrayBuffer()));
+  // The size says when to stop, so no read has to wait for the stream to close.
+  for (let buffer = new ArrayBuffer(CHUNK_BYTES), left = content.size; left > 0; ) {
     const { value, done } = await reader.read(new Uint8Array(buffer));
-    if (done) return;
+    if (done) throw new Error("The file ended early.");
     take(value);
+    left -= value.length;
     buffer = value.buffer;
+  }
+}
+
+/**
+ * Not every browser's files are byte streams.
+ * @param {Blob} content
+ */
+function byteReader(content) {
+  try {
+    return content.stream().getReader({ mode: "byob" });
+  } catch {
+    return undefined;
   }
 }
 
