@@ -8,7 +8,7 @@ declare function importScripts(url: string): void;
 /** Generated from web/worker. */
 declare const wasm_bindgen: {
   (options: { module_or_path: string }): Promise<unknown>;
-  warm_up(): void;
+  warm_up(round: number): void;
   Job: new (totalBytes: number) => {
     start_file(size: number): number;
     append(chunk: Uint8Array): void;

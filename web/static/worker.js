@@ -2,6 +2,7 @@
 /* global wasm_bindgen, folder */
 
 const CHUNK_BYTES = 1 << 20;
+const WARM_UP_MS = 400;
 
 const loaded = (async () => {
   importScripts(new URL("whyplan-worker.js", folder).href);
@@ -74,5 +75,17 @@ onmessage = ({ data: [files, versions] }) => {
   hasJob = true;
   run(files, versions).catch(reportError);
 };
+
+/** Each round is a task of its own, which lets a job in. A timer would idle between them. */
+function warmUp() {
+  const { port1, port2 } = new MessageChannel();
+  const end = performance.now() + WARM_UP_MS;
+  port1.onmessage = ({ data: round }) => {
+    if (hasJob || performance.now() > end) return port1.close();
+    wasm_bindgen.warm_up(round);
+    port2.postMessage(round + 1);
+  };
+  port2.postMessage(0);
+}
 // A failure to load is reported with the job, since nothing listens before that.
-loaded.then(() => hasJob || wasm_bindgen.warm_up()).catch(() => {});
+loaded.then(warmUp, () => {});

@@ -21,7 +21,7 @@ struct Differences<'a> {
 }
 
 /// `on_verdict` gets a report with none of the lists, as soon as the verdict is known.
-pub fn report(plans: &mut [Plan], knowledge: &Knowledge, on_verdict: &dyn Fn(Report)) -> Report {
+pub fn report(plans: &mut [Plan], knowledge: &Knowledge, on_verdict: Option<&dyn Fn(Report)>) -> Report {
     // Secrets are pooled, because one unit's output is often another's input.
     let mut collector = Collector::default();
     plans.iter_mut().for_each(|plan| prepare::correct_marks(plan, knowledge, &mut collector));
@@ -43,10 +43,12 @@ pub fn report(plans: &mut [Plan], knowledge: &Knowledge, on_verdict: &dyn Fn(Rep
     let is_blind = |it: &Subject<'_>| it.change.action == Action::Update && it.deltas.is_empty();
     verdict::conclude(&mut report, plans, units.iter().flat_map(|unit| unit.subjects).any(is_blind));
 
-    let (summary, verdict) = (report.summary.clone(), report.verdict.clone());
-    let mut head = Report { summary, verdict, warnings: report.warnings.clone(), ..Report::empty() };
-    secrets.scrub(&mut head, || source_names(plans));
-    on_verdict(head);
+    if let Some(on_verdict) = on_verdict {
+        let (summary, verdict) = (report.summary.clone(), report.verdict.clone());
+        let mut head = Report { summary, verdict, warnings: report.warnings.clone(), ..Report::empty() };
+        secrets.scrub(&mut head, || source_names(plans));
+        on_verdict(head);
+    }
 
     let mut changes = report.changes.iter_mut();
     for (unit, causes) in units.iter().zip(causes) {

@@ -29,6 +29,8 @@ mod unit;
 mod verdict;
 mod versions;
 
+#[doc(hidden)]
+pub use whyplan_plan::Arriving;
 pub use whyplan_plan::{Input, ReadError};
 use whyplan_plan::{Plan, Read};
 pub use whyplan_report::Report;
@@ -43,7 +45,7 @@ pub use crate::knowledge::{Facts, glob};
 /// Reads plans, and any lock files beside them, and makes one report of them all. A single
 /// input that is a stored report or a link is opened as it is.
 pub fn analyse(inputs: Vec<Input>) -> Result<Report, ReadError> {
-    run(inputs, Knowledge::built_in(), &drop, drop)?.into_report()
+    run(inputs, Knowledge::built_in(), None, drop)?.into_report()
 }
 
 /// What the inputs came to. A stored report is left unopened, so that the worker needs no code for it.
@@ -54,22 +56,30 @@ pub enum Analysed {
 }
 
 /// As [`analyse`], with a team's own facts over the built-in ones, for a process that ends next:
-/// it saves the time of freeing the plans.
+/// it saves the time of freeing large plans.
 #[doc(hidden)]
 pub fn analyse_once(inputs: Vec<Input>, facts: &Facts) -> Result<Report, ReadError> {
-    run(inputs, &facts.over_built_in(), &drop, std::mem::forget)?.into_report()
+    run(inputs, &facts.over_built_in(), None, free_if_small)?.into_report()
 }
 
-/// For the worker. `on_verdict` gets a report with none of the lists, as soon as the verdict is known.
+/// For a worker, which ends next too. `on_verdict` gets a report with none of the lists, as soon as
+/// the verdict is known.
 #[doc(hidden)]
 pub fn analyse_in_steps(inputs: Vec<Input>, on_verdict: &dyn Fn(Report)) -> Result<Analysed, ReadError> {
-    run(inputs, Knowledge::built_in(), on_verdict, std::mem::forget)
+    run(inputs, Knowledge::built_in(), Some(on_verdict), free_if_small)
+}
+
+fn free_if_small(plans: Vec<Plan>) {
+    const MANY_OBJECTS: usize = 100;
+    if plans.iter().any(|plan| plan.changes.len() + plan.untouched.len() >= MANY_OBJECTS) {
+        std::mem::forget(plans);
+    }
 }
 
 fn run(
     inputs: Vec<Input>,
     knowledge: &Knowledge,
-    on_verdict: &dyn Fn(Report),
+    on_verdict: Option<&dyn Fn(Report)>,
     dispose: fn(Vec<Plan>),
 ) -> Result<Analysed, ReadError> {
     Ok(match whyplan_plan::read(inputs)? {

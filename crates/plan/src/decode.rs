@@ -20,12 +20,11 @@ pub(crate) fn decompress(bytes: Vec<u8>) -> Result<Vec<u8>, Problem> {
     is_whole.then_some(inflated).ok_or(Problem::TooLarge)
 }
 
-/// All of `source`, or `None` if that is more than `limit` bytes.
-pub(crate) fn read_bounded(mut source: impl Read, limit: usize) -> std::io::Result<Option<Vec<u8>>> {
-    let mut bytes = Vec::new();
-    source.by_ref().take(limit as u64).read_to_end(&mut bytes)?;
+/// Reads until `out` holds `limit` bytes, and returns whether that was all of `source`.
+pub(crate) fn read_bounded(source: &mut dyn Read, limit: usize, out: &mut Vec<u8>) -> std::io::Result<bool> {
+    source.take((limit - out.len()) as u64).read_to_end(out)?;
     // Asking for the extra byte apart keeps the buffer from doubling past the limit.
-    Ok((source.read(&mut [0])? == 0).then_some(bytes))
+    Ok(source.read(&mut [0])? == 0)
 }
 
 pub(crate) fn to_text(bytes: Vec<u8>) -> String {

@@ -1,9 +1,11 @@
 //! The framing of gzip (RFC 1952). flate2's own, and rawzip's check, would put 16 KB of checksum
 //! tables in the worker.
 
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, ErrorKind};
 
 use flate2::bufread::DeflateDecoder;
+
+use crate::decode::read_bounded;
 
 pub(crate) static CRC_32: crc::Crc<u32> = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
 
@@ -17,9 +19,7 @@ pub fn gunzip(mut bytes: &[u8], limit: usize, out: &mut Vec<u8>) -> io::Result<b
     while !bytes.is_empty() {
         let start = out.len();
         let mut member = DeflateDecoder::new(after_header(bytes).ok_or(ErrorKind::InvalidData)?);
-        member.by_ref().take((limit - start) as u64).read_to_end(out)?;
-        // Asking for the extra byte apart keeps the buffer from doubling past the limit.
-        if member.read(&mut [0])? > 0 {
+        if !read_bounded(&mut member, limit, out)? {
             return Ok(false);
         }
         let trailer = [CRC_32.checksum(&out[start..]), (out.len() - start) as u32].map(u32::to_le_bytes);

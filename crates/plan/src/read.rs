@@ -1,8 +1,7 @@
 //! Tells each input's form by its content, and joins plans with the provider versions beside them.
 
-use std::rc::Rc;
-
 use crate::error::{Problem, ReadError};
+use crate::json::Outliner;
 use crate::model::{Form, Gap, Plan, Provider};
 use crate::{decode, json, lock_file, paste, saved, stream, text};
 
@@ -16,6 +15,7 @@ pub struct Input {
 #[derive(Debug, Clone)]
 enum Source {
     Bytes(Vec<u8>),
+    Outlined(String, Box<Outliner>),
     Stated(Provider),
 }
 
@@ -26,6 +26,10 @@ impl Input {
     /// `name` labels errors, and the plan itself where there are several. The form is told by content.
     pub fn new(name: Option<String>, bytes: Vec<u8>) -> Self {
         Self { name, source: Source::Bytes(bytes) }
+    }
+
+    pub(crate) fn outlined(name: Option<String>, text: String, begun: Outliner) -> Self {
+        Self { name, source: Source::Outlined(text, Box::new(begun)) }
     }
 
     /// States the release of a provider, such as `aws` and `5.25.0`. It outranks every file.
@@ -58,14 +62,15 @@ pub fn read(inputs: Vec<Input>) -> Result<Read, ReadError> {
     let mut versions: Vec<Named<Vec<Provider>>> = Vec::new();
     let mut stated = Vec::new();
     for Input { name, source } in inputs {
-        let bytes = match source {
-            Source::Bytes(bytes) => bytes,
+        let content = match source {
+            Source::Bytes(bytes) => read_bytes(bytes),
+            Source::Outlined(text, begun) => read_text(text, Some(*begun)),
             Source::Stated(provider) => {
                 stated.push(provider);
                 continue;
             }
         };
-        let content = match read_content(bytes) {
+        let content = match content {
             Err(Problem::Report(json)) if is_alone => return Ok(Read::Report(json)),
             Err(Problem::Link(fragment)) if is_alone => return Ok(Read::Link(fragment)),
             other => other.map_err(|problem| ReadError { file: name.clone(), problem })?,
@@ -92,12 +97,15 @@ pub fn read(inputs: Vec<Input>) -> Result<Read, ReadError> {
     Ok(Read::Plans(name_units(files)))
 }
 
-fn read_content(bytes: Vec<u8>) -> Result<Content, Problem> {
+fn read_bytes(bytes: Vec<u8>) -> Result<Content, Problem> {
     let bytes = decode::decompress(bytes)?;
     if saved::is_saved_plan(&bytes) {
         return Ok(Content { plans: vec![saved::read(&bytes)?], versions: Vec::new() });
     }
-    let source = Rc::new(decode::to_text(bytes));
+    read_text(decode::to_text(bytes), None)
+}
+
+fn read_text(source: String, begun: Option<Outliner>) -> Result<Content, Problem> {
     if source.trim().is_empty() {
         return Err(Problem::Empty);
     }
@@ -114,8 +122,8 @@ fn read_content(bytes: Vec<u8>) -> Result<Content, Problem> {
         return Ok(Content { plans: Vec::new(), versions: lock_file::read(&source)? });
     }
     // Clean JSON is the large and common case, so it is tried before any line is looked at.
-    let as_json =
-        (source.trim_start().starts_with('{') && !stream::is_stream(&source)).then(|| json::read(&source));
+    let as_json = (source.trim_start().starts_with('{') && !stream::is_stream(&source))
+        .then(|| json::read(&source, begun));
     match as_json {
         Some(Ok(content)) if !content.plans.is_empty() => Ok(content),
         Some(Ok(content)) => Ok(read_pasted(&source).unwrap_or(content)),
@@ -171,8 +179,7 @@ fn read_unit(cleaned: String) -> Result<Content, Problem> {
     if stream::is_stream(&cleaned) {
         return Ok(Content { plans: stream::read(&cleaned), versions: Vec::new() });
     }
-    let source = Rc::new(cleaned);
-    match (json::read(&source), text::read(&source)) {
+    match (json::read(&cleaned, None), text::read(&cleaned)) {
         (Ok(mut json), text) if !json.plans.is_empty() => {
             if let Ok(text) = text {
                 json.versions.extend(text.versions);

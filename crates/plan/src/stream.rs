@@ -8,10 +8,11 @@ use crate::model::{
 };
 
 pub(crate) fn is_stream(text: &str) -> bool {
-    // A plan document is one long line, so only the start of each line is looked at.
-    !text.starts_with("{\"format_version\"")
+    let is_document = |line: &str| line.starts_with("{\"format_version\"");
+    // A document is one long line, so the usual one is told before the end of any line is sought.
+    !is_document(text)
         && text.lines().take(1000).any(|line| line.starts_with("{\"@"))
-        && !text.lines().any(|line| line.starts_with("{\"format_version\""))
+        && !text.lines().any(is_document)
 }
 
 /// One plan for each `version` message.

@@ -6,7 +6,7 @@
 
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
-use whyplan_analysis::{Analysed, Input, Report, Stored, analyse_in_steps};
+use whyplan_analysis::{Analysed, Arriving, Input, Report, Stored, analyse_in_steps};
 
 /// Faster and smaller than the standard one.
 #[cfg(target_family = "wasm")]
@@ -24,20 +24,29 @@ const MANY_CHANGES: usize = 200;
 /// Trunk builds a binary, but `worker.js` calls the functions below.
 fn main() {}
 
-/// Pays, while there is no job, for what is slow the first time: a browser compiles a function
-/// when it is first called, and the system supplies memory when it is first touched.
+/// Pays, while there is no job, for what is slow at first: the system supplies memory when it is
+/// first touched, and a browser compiles a function when it is first called and optimises it once it
+/// has run for a while. Each round is short, so a job does not wait. The page gets a sample to do the same.
 #[wasm_bindgen]
-pub fn warm_up() {
-    drop(std::hint::black_box(vec![1u8; 32 << 20]));
-    let sample = Input::new(None, include_bytes!("warm-up.json").to_vec());
-    let _ = analyse_in_steps(vec![sample], &|head| drop(head.to_json()));
+pub fn warm_up(round: usize) {
+    const PLAN: &[u8] = include_bytes!("warm-up.json");
+    if round == 1 {
+        drop(std::hint::black_box(vec![1u8; 48 << 20]));
+    }
+    let mut file = Arriving::new(PLAN.len());
+    file.append(PLAN);
+    if let Ok(Analysed::Fresh(report)) = analyse_in_steps(vec![file.into_input(None)], &drop)
+        && round == 0
+    {
+        answer("sample", report.to_json().as_bytes());
+    }
 }
 
 #[wasm_bindgen]
 pub struct Job {
     inputs: Vec<Input>,
-    /// The file that is being read.
-    bytes: Vec<u8>,
+    file: Arriving,
+    chunk: Vec<u8>,
 }
 
 #[wasm_bindgen]
@@ -51,26 +60,30 @@ impl Job {
         // If so much cannot be had, the run may still fit.
         let _ = room.try_reserve_exact(LEAST + 4 * Input::MAX_BYTES.min(total_bytes as usize));
         drop(std::hint::black_box(room));
-        Self { inputs: Vec::new(), bytes: Vec::new() }
+        Self { inputs: Vec::new(), file: Arriving::new(0), chunk: Vec::new() }
     }
 
     /// Returns how much of the file to read. One byte past the limit is enough for a refusal.
     pub fn start_file(&mut self, size: f64) -> usize {
         let wanted = (size as usize).min(Input::MAX_BYTES + 1);
-        self.bytes.reserve_exact(wanted);
+        self.file = Arriving::new(wanted);
         wanted
     }
 
     pub fn append(&mut self, chunk: &Uint8Array) {
-        let start = self.bytes.len();
-        self.bytes.resize(start + chunk.length() as usize, 0);
-        chunk.copy_to(&mut self.bytes[start..]);
+        const MOST: u32 = 1 << 18;
+        for start in (0..chunk.length()).step_by(MOST as usize) {
+            let part = chunk.subarray(start, start + MOST);
+            self.chunk.resize(part.length() as usize, 0);
+            part.copy_to(&mut self.chunk);
+            self.file.append(&self.chunk);
+        }
     }
 
     /// A paste is a file with no name.
     pub fn end_file(&mut self, name: String) {
         let name = Some(name).filter(|name| !name.is_empty());
-        self.inputs.push(Input::new(name, std::mem::take(&mut self.bytes)));
+        self.inputs.push(std::mem::replace(&mut self.file, Arriving::new(0)).into_input(name));
     }
 
     pub fn state_version(&mut self, provider: &str, version: &str) {

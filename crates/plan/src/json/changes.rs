@@ -1,12 +1,12 @@
 //! `resource_changes`, `resource_drift`, `deferred_changes` and `output_changes`.
 
 use std::borrow::Cow;
-use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use super::LazyValue;
 use super::fields::Fields;
+use super::syntax::Node;
 use super::value::marked;
 use crate::error::Problem;
 use crate::model::{
@@ -20,18 +20,16 @@ const ADDRESS_PARTS: &[&str] = &["module_address", "mode", "type", "name", "inde
 const UNUSED: &[&str] = &["before_identity", "after_identity", "generated_config"];
 
 /// Each address that the plan has an entry for, with the sensitive marks of its old value as they are written.
-pub(super) type Listed<'a> = FxHashMap<String, &'a str>;
+pub(super) type Listed<'a> = FxHashMap<Cow<'a, str>, &'a str>;
 
-pub(super) fn read_resources<'a>(
-    source: &Rc<String>,
-    document: &mut Fields<'a>,
-    plan: &mut Plan,
-) -> Result<Listed<'a>, Problem> {
+pub(super) fn read_resources<'a>(document: &mut Fields<'a>, plan: &mut Plan) -> Result<Listed<'a>, Problem> {
     let mut listed = Listed::default();
     for entry in document.take_each("resource_changes")? {
-        let (change, values) = read_header(entry?, plan)?;
+        let entry = entry?;
+        let address = entry.peek("address").and_then(Node::string).unwrap_or_default();
+        let (change, values) = read_header(entry, plan)?;
         let marks = values.peek("before_sensitive").filter(|_| change.deposed.is_none());
-        listed.insert(change.address.text.clone(), marks.map_or("", |marks| marks.text()));
+        listed.insert(address, marks.map_or("", Node::text));
         if change.address.mode == Mode::Ephemeral {
             // Opening one changes nothing, and its values are never stored.
             continue;
@@ -39,7 +37,7 @@ pub(super) fn read_resources<'a>(
         if change.is_untouched() {
             let mirrors = [values.peek("before_sensitive"), values.peek("after_sensitive")];
             if let Some(node) = values.peek("after").or(values.peek("before")) {
-                plan.untouched.push(Object::new(change.address, LazyValue::new(source, node, &mirrors)));
+                plan.untouched.push(Object::new(change.address, LazyValue::new(node, &mirrors)));
             }
         } else {
             let change = read_values(change, values, plan)?;
@@ -60,7 +58,6 @@ pub(super) fn read_drift(document: &mut Fields<'_>, plan: &mut Plan) -> Result<(
 
 /// Returns each deferred address with its reason.
 pub(super) fn read_deferred(
-    source: &Rc<String>,
     entries: Vec<Fields<'_>>,
     plan: &mut Plan,
 ) -> Result<Vec<(String, String)>, Problem> {
@@ -71,17 +68,13 @@ pub(super) fn read_deferred(
             entry.take("resource_change")?.ok_or_else(|| missing("resource_change"))?;
         deferred.push((resource.take_or_default("address")?, reason));
         if let Some(mut values) = resource.take::<Fields<'_>>("change")? {
-            keep_for_secrets(source, &mut values, plan);
+            keep_for_secrets(&mut values, plan);
         }
     }
     Ok(deferred)
 }
 
-pub(super) fn read_outputs(
-    source: &Rc<String>,
-    document: &mut Fields<'_>,
-    plan: &mut Plan,
-) -> Result<(), Problem> {
+pub(super) fn read_outputs(document: &mut Fields<'_>, plan: &mut Plan) -> Result<(), Problem> {
     for (name, mut fields) in document.take_named("output_changes")? {
         let action = read_action(&mut fields, plan)?;
         let declared_sensitive = plan
@@ -89,7 +82,7 @@ pub(super) fn read_outputs(
             .as_ref()
             .is_some_and(|root| root.sensitive_outputs.iter().any(|known| *known == *name));
         if action == Action::NoOp && !declared_sensitive {
-            keep_for_secrets(source, &mut fields, plan);
+            keep_for_secrets(&mut fields, plan);
             continue;
         }
         let (mut before, mut after) = read_sides(&mut fields);
@@ -107,10 +100,10 @@ pub(super) fn read_outputs(
     Ok(())
 }
 
-fn keep_for_secrets(source: &Rc<String>, values: &mut Fields<'_>, plan: &mut Plan) {
+fn keep_for_secrets(values: &mut Fields<'_>, plan: &mut Plan) {
     for (side, mirror) in [("before", "before_sensitive"), ("after", "after_sensitive")] {
         if let Some(node) = values.node(side) {
-            plan.other_values.push(LazyValue::new(source, node, &[values.node(mirror)]));
+            plan.other_values.push(LazyValue::new(node, &[values.node(mirror)]));
         }
     }
 }
@@ -167,6 +160,11 @@ fn read_sides(values: &mut Fields<'_>) -> (Value, Value) {
 }
 
 fn read_action(values: &mut Fields<'_>, plan: &mut Plan) -> Result<Action, Problem> {
+    // Most entries of a large plan.
+    if values.peek("actions").is_some_and(|actions| actions.text() == r#"["no-op"]"#) {
+        values.node("actions");
+        return Ok(Action::NoOp);
+    }
     let words: Vec<Cow<'_, str>> = values.take("actions")?.ok_or_else(|| missing("actions"))?;
     let words: Vec<&str> = words.iter().map(Cow::as_ref).collect();
     Ok(match words.as_slice() {

@@ -1,7 +1,6 @@
 //! `configuration`: references and constants, without source text, locals or `lifecycle`.
 
 use std::borrow::Cow;
-use std::rc::Rc;
 
 use super::LazyValue;
 use super::fields::Fields;
@@ -11,11 +10,7 @@ use crate::model::{
     Body, Expression, LazyBody, Mode, Module, ModuleCall, Plan, ResourceConfig, Setting, Value, Variable,
 };
 
-pub(super) fn read(
-    source: &Rc<String>,
-    mut configuration: Fields<'_>,
-    plan: &mut Plan,
-) -> Result<(), Problem> {
+pub(super) fn read(mut configuration: Fields<'_>, plan: &mut Plan) -> Result<(), Problem> {
     let mut constants = Vec::new();
     for (_, mut provider) in configuration.take_named("provider_config")? {
         keep_constants(&provider.peek("expressions").map(body).unwrap_or_default(), &mut constants);
@@ -27,13 +22,13 @@ pub(super) fn read(
             }
         }
     }
-    plan.config = Some(module(source, configuration.take_or_default("root_module")?, &mut constants)?);
+    plan.config = Some(module(configuration.take_or_default("root_module")?, &mut constants)?);
     plan.other_values.push(Value::List(constants).into());
     Ok(())
 }
 
 /// `constants` gathers literals under their argument's name: nothing marks a secret among them.
-fn module(source: &Rc<String>, mut json: Fields<'_>, constants: &mut Vec<Value>) -> Result<Module, Problem> {
+fn module(mut json: Fields<'_>, constants: &mut Vec<Value>) -> Result<Module, Problem> {
     let mut module = Module::default();
     for (name, mut variable) in json.take_named("variables")? {
         let sensitive = variable.take_or_default("sensitive")?;
@@ -57,7 +52,7 @@ fn module(source: &Rc<String>, mut json: Fields<'_>, constants: &mut Vec<Value>)
             _ => Mode::Managed,
         };
         let key = ResourceConfig::key(mode, &word("type")?, &word("name")?);
-        let expressions = resource.peek("expressions").map(|node| LazyValue::new(source, node, &[]));
+        let expressions = resource.peek("expressions").map(|node| LazyValue::new(node, &[]));
         let config = ResourceConfig {
             body: expressions.map(LazyBody::from_json).unwrap_or_default(),
             repetition: repetition(&resource),
@@ -73,7 +68,7 @@ fn module(source: &Rc<String>, mut json: Fields<'_>, constants: &mut Vec<Value>)
             arguments: call.peek("expressions").map(body).unwrap_or_default(),
             repetition: repetition(&call),
             depends_on: call.take_or_default("depends_on")?,
-            module: self::module(source, call.take_or_default("module")?, constants)?,
+            module: self::module(call.take_or_default("module")?, constants)?,
         };
         call.keep_constants(constants);
         module.calls.insert(name.into(), call);
@@ -125,7 +120,7 @@ pub(crate) fn parse_body(json: &LazyValue) -> Body {
 }
 
 fn body(json: Node<'_>) -> Body {
-    let settings = json.entries().into_iter().flatten().map(|(name, json)| {
+    let settings = json.entries().unwrap_or_default().map(|(name, json)| {
         let setting = match (json.items(), expression(json)) {
             (Some(blocks), _) => Setting::Blocks(blocks.map(body).collect()),
             (None, Some(expression)) => Setting::Argument(expression),
@@ -139,7 +134,7 @@ fn body(json: Node<'_>) -> Body {
 /// `None` for a single nested block, which is an object too, and may have an argument named `references`.
 fn expression(json: Node<'_>) -> Option<Expression> {
     let mut expression = Expression::default();
-    for (name, value) in json.entries().into_iter().flatten() {
+    for (name, value) in json.entries().unwrap_or_default() {
         match name.as_ref() {
             "constant_value" => expression.constant = Some(value.to_value()),
             "references" => expression.references = Some(references(value)).filter(|it| !it.is_empty())?,
@@ -152,7 +147,7 @@ fn expression(json: Node<'_>) -> Option<Expression> {
 fn references(json: Node<'_>) -> Vec<String> {
     let mut references = Vec::new();
     let mut previous = Cow::Borrowed("");
-    for reference in json.items().into_iter().flatten().filter_map(Node::string) {
+    for reference in json.items().unwrap_or_default().filter_map(Node::string) {
         // From 1.0.1 each reference is followed by its prefixes, which say nothing more.
         let is_prefix = previous.strip_prefix(&*reference).is_some_and(|rest| rest.starts_with(['.', '[']));
         if !is_prefix {

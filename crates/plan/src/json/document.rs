@@ -1,7 +1,5 @@
 //! The top level of one plan document.
 
-use std::rc::Rc;
-
 use super::fields::Fields;
 use super::{LazyValue, changes, config, state};
 use crate::error::Problem;
@@ -10,10 +8,10 @@ use crate::model::{FailedCheck, Gap, Invocation, Plan, Provider, Value};
 /// `relevant_attributes` over-reports, and does not say what refers to them.
 const UNUSED: &[&str] = &["planned_values", "relevant_attributes", "applyable", "timestamp"];
 
-pub(super) fn read(source: &Rc<String>, mut fields: Fields<'_>) -> Result<Plan, Problem> {
+pub(super) fn read(source: &str, mut fields: Fields<'_>) -> Result<Plan, Problem> {
     let has_change_list = fields.peek("resource_changes").is_some();
     if fields.has("schema") && fields.has("verdict") {
-        return Err(Problem::Report(source.to_string()));
+        return Err(Problem::Report(source.to_owned()));
     }
     if !has_change_list {
         check_is_plan(&fields)?;
@@ -25,9 +23,9 @@ pub(super) fn read(source: &Rc<String>, mut fields: Fields<'_>) -> Result<Plan, 
     // Format 0.1 has drift only from Terraform 0.15.4.
     plan.lists_all_drift = fields.has("resource_drift") || format.as_deref() != Some("0.1");
     plan.lacks_marks = format.as_deref() == Some("0.1");
-    let listed = changes::read_resources(source, &mut fields, &mut plan)?;
+    let listed = changes::read_resources(&mut fields, &mut plan)?;
     changes::read_drift(&mut fields, &mut plan)?;
-    let unplanned = state::read_prior(source, fields.take_or_default("prior_state")?, &listed, &mut plan)?;
+    let unplanned = state::read_prior(fields.take_or_default("prior_state")?, &listed, &mut plan)?;
     if !has_change_list && state::managed_count(fields.take_or_default("planned_values")?)? > unplanned {
         return Err(Problem::BadShape(
             "it plans resources and has no `resource_changes` to say what happens to them".into(),
@@ -35,15 +33,15 @@ pub(super) fn read(source: &Rc<String>, mut fields: Fields<'_>) -> Result<Plan, 
     }
     plan.refresh_only = !has_change_list && (unplanned > 0 || !plan.drift.is_empty());
     if let Some(configuration) = fields.take("configuration")? {
-        config::read(source, configuration, &mut plan)?;
+        config::read(configuration, &mut plan)?;
     }
-    changes::read_outputs(source, &mut fields, &mut plan)?;
+    changes::read_outputs(&mut fields, &mut plan)?;
     read_variables(&fields.take_or_default("variables")?, &mut plan);
     read_checks(&fields.take_or_default("checks")?, &mut plan);
     read_conditions(&fields.take_or_default("condition_results")?, &mut plan);
-    read_invocations(source, fields.take_or_default("action_invocations")?, &mut plan)?;
+    read_invocations(fields.take_or_default("action_invocations")?, &mut plan)?;
 
-    let deferred = changes::read_deferred(source, fields.take_or_default("deferred_changes")?, &mut plan)?;
+    let deferred = changes::read_deferred(fields.take_or_default("deferred_changes")?, &mut plan)?;
     // OpenTofu and Terraform before 1.8 do not say that a plan was targeted, but it shows in
     // managed objects that the plan says nothing about.
     let complete = fields.take("complete")?.unwrap_or(!has_change_list || unplanned == 0);
@@ -141,14 +139,10 @@ fn read_conditions(conditions: &Value, plan: &mut Plan) {
     }
 }
 
-fn read_invocations(
-    source: &Rc<String>,
-    invocations: Vec<Fields<'_>>,
-    plan: &mut Plan,
-) -> Result<(), Problem> {
+fn read_invocations(invocations: Vec<Fields<'_>>, plan: &mut Plan) -> Result<(), Problem> {
     for mut fields in invocations {
         if let Some(values) = fields.node("config_values") {
-            plan.other_values.push(LazyValue::new(source, values, &[fields.node("config_sensitive")]));
+            plan.other_values.push(LazyValue::new(values, &[fields.node("config_sensitive")]));
         }
         let trigger: Value = fields.take_or_default("lifecycle_action_trigger")?;
         plan.invocations.push(Invocation {

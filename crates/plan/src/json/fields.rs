@@ -48,14 +48,14 @@ impl<'a> Fields<'a> {
         name: &'static str,
     ) -> Result<impl Iterator<Item = Result<Self, Problem>> + use<'a>, Problem> {
         let items = self.node(name).map(|node| node.items().ok_or_else(|| bad_shape(name))).transpose()?;
-        Ok(items.into_iter().flatten().map(move |item| read(name, item)))
+        Ok(items.unwrap_or_default().map(move |item| read(name, item)))
     }
 
     /// The objects in the object `name`, each with its key.
     pub fn take_named(&mut self, name: &str) -> Result<Vec<(Cow<'a, str>, Self)>, Problem> {
         let entries =
             self.node(name).map(|node| node.entries().ok_or_else(|| bad_shape(name))).transpose()?;
-        entries.into_iter().flatten().map(|(key, node)| Ok((key, read(name, node)?))).collect()
+        entries.unwrap_or_default().map(|(key, node)| Ok((key, read(name, node)?))).collect()
     }
 
     /// Warns of each field that was not taken and is not among `ignored`.

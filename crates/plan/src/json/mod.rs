@@ -4,19 +4,19 @@ mod changes;
 mod config;
 mod document;
 mod fields;
+mod lazy;
 mod state;
 mod syntax;
 mod value;
-
-use std::rc::Rc;
 
 use serde::de::IgnoredAny;
 
 pub(crate) use self::changes::provider_source;
 pub(crate) use self::config::{keep, keep_constants, parse_body};
 use self::fields::{Fields, FromNode};
+pub use self::lazy::LazyValue;
+pub(crate) use self::syntax::Outliner;
 use self::syntax::{Fault, Outline};
-pub use self::value::LazyValue;
 use crate::error::Problem;
 use crate::read::Content;
 
@@ -36,7 +36,8 @@ const FIRST_FIELDS: &[&str] = &[
 
 /// Reads every document that starts a line, as Terragrunt prints them, and passes over the lines
 /// that a shell or a wrapper put around them. With no such document, the content is empty.
-pub(crate) fn read(source: &Rc<String>) -> Result<Content, Problem> {
+/// `begun` has been through the start of `source`.
+pub(crate) fn read(source: &str, mut begun: Option<Outliner>) -> Result<Content, Problem> {
     let mut content = Content::default();
     let mut rest = source.trim_start();
     let mut is_expected = true;
@@ -46,7 +47,8 @@ pub(crate) fn read(source: &Rc<String>) -> Result<Content, Problem> {
             is_expected = false;
             continue;
         }
-        let outline = Outline::of(rest).map_err(|fault| match fault {
+        let outline = begun.take().map_or_else(|| Outline::of(rest), |begun| Outline::finish(begun, rest));
+        let outline = outline.map_err(|fault| match fault {
             Fault::TooDeep => Problem::TooDeep,
             Fault::Malformed => {
                 locate_fault(rest).below(source[..source.len() - rest.len()].matches('\n').count())

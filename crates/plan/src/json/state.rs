@@ -1,7 +1,6 @@
 //! `prior_state`: data sources that were read, taint, recorded dependencies and more secrets.
 
 use std::borrow::Cow;
-use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -36,7 +35,6 @@ pub(super) fn managed_count(mut values: Fields<'_>) -> Result<usize, Problem> {
 
 /// Returns how many managed objects of the state have no entry among the `listed` changes.
 pub(super) fn read_prior(
-    source: &Rc<String>,
     mut state: Fields<'_>,
     listed: &Listed<'_>,
     plan: &mut Plan,
@@ -68,7 +66,7 @@ pub(super) fn read_prior(
         }
         let Some(node) = resource.peek("values") else { return Ok(()) };
         let marks = resource.peek("sensitive_values");
-        let lazy = || LazyValue::new(source, node, &[marks]);
+        let lazy = || LazyValue::new(node, &[marks]);
         let listed_marks = listed.get(text).filter(|_| is_current);
         let is_unlisted = is_current && listed_marks.is_none() && !moved.contains(text);
         match is_unlisted.then(|| Address::parse(text)).flatten() {
@@ -99,5 +97,8 @@ fn full_address<'a>(module: Option<&str>, resource: &mut Fields<'a>) -> Result<C
         Some(Value::String(name)) => Some(Key::Name(name)),
         _ => None,
     };
-    Ok(key.map_or(text.clone(), |key| format!("{text}{key}").into()))
+    Ok(match key {
+        Some(key) => format!("{text}{key}").into(),
+        None => text,
+    })
 }

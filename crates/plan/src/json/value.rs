@@ -1,9 +1,5 @@
 //! JSON to [`Value`], with the plan's mirrors of unknown and sensitive marks folded in.
 
-use std::cell::OnceCell;
-use std::fmt;
-use std::ops::Range;
-use std::rc::Rc;
 use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
@@ -22,12 +18,13 @@ impl Value {
 
 impl Node<'_> {
     pub fn to_value(self) -> Value {
-        Builder::default().build(self)
+        // Room for a resource's attributes, or for as many as a short text can hold.
+        let room = (self.text().len() / 16).min(128);
+        Builder { items: Vec::new(), entries: Vec::with_capacity(room) }.build(self)
     }
 }
 
 /// The parts of the collections that are still open. Each is allocated once, when its size is known.
-#[derive(Default)]
 struct Builder {
     items: Vec<Value>,
     entries: Vec<(Text, Value)>,
@@ -42,7 +39,7 @@ impl Builder {
             b'"' => Value::String(node.string().unwrap_or_default().into()),
             b'[' => {
                 let start = self.items.len();
-                for item in node.items().into_iter().flatten() {
+                for item in node.items().unwrap_or_default() {
                     let value = self.build(item);
                     self.items.push(value);
                 }
@@ -50,7 +47,7 @@ impl Builder {
             }
             b'{' => {
                 let start = self.entries.len();
-                for (key, entry) in node.entries().into_iter().flatten() {
+                for (key, entry) in node.entries().unwrap_or_default() {
                     let value = self.build(entry);
                     self.entries.push((key.into(), value));
                 }
@@ -112,7 +109,7 @@ fn apply_unknown(value: &mut Value, mirror: Node<'_>) {
     }
 }
 
-fn apply_sensitive(value: &mut Value, mirror: Node<'_>) {
+pub(super) fn apply_sensitive(value: &mut Value, mirror: Node<'_>) {
     if !has_mark(mirror) {
         return;
     }
@@ -129,71 +126,6 @@ fn apply_sensitive(value: &mut Value, mirror: Node<'_>) {
         }
         // A mirror that does not fit the value marks all of it.
         _ => value.mark(),
-    }
-}
-
-/// A value that is parsed when first asked for. Most of a large plan never is.
-pub struct LazyValue {
-    json: Option<Unparsed>,
-    parsed: OnceCell<Value>,
-}
-
-struct Unparsed {
-    source: Rc<String>,
-    value: Range<usize>,
-    mirrors: Vec<Range<usize>>,
-}
-
-impl Unparsed {
-    fn outline(&self, range: &Range<usize>) -> Outline<'_> {
-        Outline::of(&self.source[range.clone()]).expect("a part of a well-formed document")
-    }
-}
-
-impl LazyValue {
-    /// `node` and `mirrors` must be parts of `source`.
-    pub(super) fn new(source: &Rc<String>, node: Node<'_>, mirrors: &[Option<Node<'_>>]) -> Self {
-        let range = |node: Node<'_>| {
-            let start = node.text().as_ptr().addr() - source.as_ptr().addr();
-            start..start + node.text().len()
-        };
-        let mirrors = mirrors.iter().flatten().copied().filter(|mirror| has_mark(*mirror)).map(range);
-        let json = Unparsed { source: Rc::clone(source), value: range(node), mirrors: mirrors.collect() };
-        Self { json: Some(json), parsed: OnceCell::new() }
-    }
-
-    pub fn get(&self) -> &Value {
-        self.parsed.get_or_init(|| self.to_value())
-    }
-
-    /// A copy that is not kept.
-    pub fn to_value(&self) -> Value {
-        let Some(json) = &self.json else { return self.parsed.get().cloned().unwrap_or_default() };
-        let mut value = json.outline(&json.value).root().to_value();
-        json.mirrors.iter().for_each(|mirror| apply_sensitive(&mut value, json.outline(mirror).root()));
-        value
-    }
-
-    /// `None` if it never was JSON.
-    pub(super) fn with_node<T>(&self, read: impl FnOnce(Node<'_>) -> T) -> Option<T> {
-        self.json.as_ref().map(|json| read(json.outline(&json.value).root()))
-    }
-
-    /// The unparsed text, if it has no sensitive mark, so that a caller can rule it out cheaply.
-    pub fn unmarked_json(&self) -> Option<&str> {
-        self.json.as_ref().filter(|json| json.mirrors.is_empty()).map(|json| &json.source[json.value.clone()])
-    }
-}
-
-impl From<Value> for LazyValue {
-    fn from(value: Value) -> Self {
-        Self { json: None, parsed: value.into() }
-    }
-}
-
-impl fmt::Debug for LazyValue {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.get().fmt(out)
     }
 }
 

@@ -36,29 +36,9 @@ pub enum Key {
 
 impl Address {
     pub fn parse(text: &str) -> Option<Self> {
-        let (mut address, rest) = Self::from_steps(&Path::parse(text)?)?;
-        address.text = text.to_owned();
-        rest.is_empty().then_some(address)
-    }
-
-    /// Reads an address from the start of a traversal, and returns the attribute path after it.
-    fn from_steps(traversal: &[(Step, bool)]) -> Option<(Self, Path)> {
-        let mut rest = traversal;
-        let mut modules = Vec::new();
-        let mut word = take_name(&mut rest)?;
-        while word == "module" {
-            modules.reserve_exact(1);
-            modules.push(ModuleStep { name: take_name(&mut rest)?, key: take_key(&mut rest) });
-            word = take_name(&mut rest)?;
-        }
-        let (mode, resource_type) = match word.as_str() {
-            "data" => (Mode::Data, take_name(&mut rest)?),
-            "ephemeral" => (Mode::Ephemeral, take_name(&mut rest)?),
-            _ => (Mode::Managed, word),
-        };
-        let (name, key) = (take_name(&mut rest)?, take_key(&mut rest));
-        let address = Self { text: String::new(), modules, mode, resource_type, name, key };
-        Some((address, Path(rest.iter().map(|(step, _)| step.clone()).collect())))
+        let mut traversal = Traversal::new(text);
+        let address = traversal.address(text.to_owned())?;
+        traversal.rest.is_empty().then_some(address)
     }
 
     pub fn new(
@@ -76,9 +56,10 @@ impl Address {
 
     /// Splits a reference such as `t.n[0].id` into the address and the attribute.
     pub fn parse_reference(text: &str) -> Option<(Self, Path)> {
-        let (mut address, attribute) = Self::from_steps(&Path::parse(text)?)?;
+        let mut traversal = Traversal::new(text);
+        let mut address = traversal.address(String::new())?;
         address.text = address.spelled(true, true);
-        Some((address, attribute))
+        Some((address, traversal.path()?))
     }
 
     /// What this address means when it is written inside the module instance `modules`.
@@ -141,10 +122,8 @@ impl Mode {
 impl ModuleStep {
     /// Splits `module.NAME[KEY].OUTPUT…` into the call and what follows it.
     pub fn parse_reference(text: &str) -> Option<(Self, Path)> {
-        let traversal = Path::parse(text.strip_prefix("module.")?)?;
-        let mut rest = traversal.as_slice();
-        let step = Self { name: take_name(&mut rest)?, key: take_key(&mut rest) };
-        Some((step, Path(rest.iter().map(|(step, _)| step.clone()).collect())))
+        let mut traversal = Traversal::new(text.strip_prefix("module.")?);
+        Some((traversal.module_step()?, traversal.path()?))
     }
 }
 
@@ -158,52 +137,77 @@ fn write_modules(text: &mut String, modules: &[ModuleStep], keys: bool) {
     }
 }
 
-fn take_name(rest: &mut &[(Step, bool)]) -> Option<Text> {
-    let [(Step::Key(name), false), tail @ ..] = rest else { return None };
-    *rest = tail;
-    Some(name.clone())
+/// Names and keys, read from left to right. Each method gives `None` for text that does not fit.
+struct Traversal<'a> {
+    rest: &'a str,
+    is_at_start: bool,
 }
 
-fn take_key(rest: &mut &[(Step, bool)]) -> Option<Key> {
-    let [(step, true), tail @ ..] = rest else { return None };
-    *rest = tail;
-    Some(match step {
-        Step::Index(index) => Key::Index(*index),
-        Step::Key(name) => Key::Name(name.clone()),
-    })
-}
+impl<'a> Traversal<'a> {
+    fn new(text: &'a str) -> Self {
+        Self { rest: text, is_at_start: true }
+    }
 
-impl Path {
-    /// The steps of a traversal, each with whether it stood in brackets.
-    fn parse(text: &str) -> Option<Vec<(Step, bool)>> {
-        let mut steps = Vec::with_capacity(8);
-        let mut rest = text;
-        while !rest.is_empty() {
-            if let Some(inside) = rest.strip_prefix('[') {
-                let (step, after) = match take_hcl_string(inside) {
-                    Some((name, after)) => (Step::key(&name), after),
-                    None => {
-                        let (digits, after) = inside.split_at(inside.find(']')?);
-                        (Step::Index(digits.parse().ok()?), after)
-                    }
-                };
-                steps.push((step, true));
-                rest = after.strip_prefix(']')?;
-            } else {
-                let word = if steps.is_empty() { rest } else { rest.strip_prefix('.')? };
-                let is_name_part = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '-');
-                let is_plain = |byte: u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_');
-                let plain = word.bytes().position(|byte| !is_plain(byte)).unwrap_or(word.len());
-                let others = word[plain..].find(|letter| !is_name_part(letter));
-                let (name, after) = word.split_at(others.map_or(word.len(), |others| plain + others));
-                if name.is_empty() {
-                    return None;
-                }
-                steps.push((Step::key(name), false));
-                rest = after;
-            }
+    fn address(&mut self, text: String) -> Option<Address> {
+        let mut modules = Vec::new();
+        let mut word = self.name()?;
+        while word == "module" {
+            modules.reserve_exact(1);
+            modules.push(self.module_step()?);
+            word = self.name()?;
         }
-        Some(steps)
+        let (mode, resource_type) = match word {
+            "data" => (Mode::Data, self.name()?),
+            "ephemeral" => (Mode::Ephemeral, self.name()?),
+            _ => (Mode::Managed, word),
+        };
+        let (resource_type, name) = (resource_type.into(), self.name()?.into());
+        Some(Address { text, modules, mode, resource_type, name, key: self.key()? })
+    }
+
+    fn module_step(&mut self) -> Option<ModuleStep> {
+        Some(ModuleStep { name: self.name()?.into(), key: self.key()? })
+    }
+
+    /// All that is left.
+    fn path(mut self) -> Option<Path> {
+        let mut steps = Vec::new();
+        while !self.rest.is_empty() {
+            steps.push(match self.key()? {
+                Some(Key::Index(index)) => Step::Index(index),
+                Some(Key::Name(name)) => Step::Key(name),
+                None => Step::key(self.name()?),
+            });
+        }
+        Some(Path(steps))
+    }
+
+    fn name(&mut self) -> Option<&'a str> {
+        let word =
+            if std::mem::take(&mut self.is_at_start) { self.rest } else { self.rest.strip_prefix('.')? };
+        let is_plain = |byte: u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_');
+        let mut length = word.bytes().position(|byte| !is_plain(byte)).unwrap_or(word.len());
+        if !matches!(word.as_bytes().get(length), None | Some(b'.' | b'[')) {
+            let is_name_part = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '-');
+            length = word.find(|letter| !is_name_part(letter)).unwrap_or(word.len());
+        }
+        let name;
+        (name, self.rest) = word.split_at(length);
+        Some(name).filter(|name| !name.is_empty())
+    }
+
+    /// `Some(None)` where no key stands.
+    fn key(&mut self) -> Option<Option<Key>> {
+        let Some(inside) = self.rest.strip_prefix('[') else { return Some(None) };
+        let (key, after) = match take_hcl_string(inside) {
+            Some((name, after)) => (Key::Name(name.into()), after),
+            None => {
+                let (digits, after) = inside.split_at(inside.find(']')?);
+                (Key::Index(digits.parse().ok()?), after)
+            }
+        };
+        self.rest = after.strip_prefix(']')?;
+        Some(Some(key))
     }
 }
 
@@ -251,7 +255,9 @@ pub fn hcl_string(text: &str) -> String {
 /// Reads an HCL string literal from the start of `text`, and returns what follows it.
 fn take_hcl_string(text: &str) -> Option<(String, &str)> {
     let (content, rest) = take_quoted(text)?;
-    Some((content.replace("$${", "${").replace("%%{", "%{"), rest))
+    let content =
+        if content.contains('{') { content.replace("$${", "${").replace("%%{", "%{") } else { content };
+    Some((content, rest))
 }
 
 /// Reads a string with backslash escapes from the start of `text`, and returns what follows it.

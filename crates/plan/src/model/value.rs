@@ -285,7 +285,7 @@ impl Map {
 }
 
 /// The order of strings. Most keys differ in their first byte, which spares a call.
-fn compare(ours: &str, theirs: &str) -> Ordering {
+pub(super) fn compare(ours: &str, theirs: &str) -> Ordering {
     match (ours.as_bytes(), theirs.as_bytes()) {
         ([a, ..], [b, ..]) if a != b => a.cmp(b),
         (ours, theirs) => ours.cmp(theirs),

@@ -71,12 +71,15 @@ fn unzip(bytes: &[u8]) -> Result<BTreeMap<String, Vec<u8>>, Problem> {
     let mut entries = archive.entries();
     while let Some(header) = entries.next_entry().map_err(|_| DAMAGED)? {
         let entry = archive.get_entry(header.wayfinder()).map_err(|_| DAMAGED)?;
-        let content = match header.compression_method() {
-            CompressionMethod::DEFLATE => decode::read_bounded(DeflateDecoder::new(entry.data()), room),
-            CompressionMethod::STORE => decode::read_bounded(entry.data(), room),
+        let source: &mut dyn std::io::Read = match header.compression_method() {
+            CompressionMethod::DEFLATE => &mut DeflateDecoder::new(entry.data()),
+            CompressionMethod::STORE => &mut entry.data(),
             _ => return Err(DAMAGED),
         };
-        let content = content.map_err(|_| DAMAGED)?.ok_or(Problem::TooLarge)?;
+        let mut content = Vec::new();
+        if !decode::read_bounded(source, room, &mut content).map_err(|_| DAMAGED)? {
+            return Err(Problem::TooLarge);
+        }
         if crate::gzip::CRC_32.checksum(&content) != header.crc32() {
             return Err(DAMAGED);
         }

@@ -1,161 +1,65 @@
-//! Checks the order of the tokens, and notes the extent of each object and array.
+//! Checks the order of a block's tokens. Each rule says what may follow what, and is tested for the
+//! whole block at once.
 
-use super::blocks::{BLOCK, Tokenizer};
-use super::node::{self, Extent, Node};
+use super::blocks::Tokens;
+use super::node;
 
-const MAX_DEPTH: usize = 128;
-
-/// The first JSON value of a text, known to be well-formed.
-pub(in crate::json) struct Outline<'a> {
-    text: &'a str,
-    extents: Vec<Extent>,
+/// What the brackets of a block turned out to be.
+#[derive(Default)]
+pub(super) struct Nesting {
+    pub opening_braces: u64,
+    pub closings: u64,
+    /// Where the innermost open value is an object.
+    pub in_object: u64,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(in crate::json) enum Fault {
-    Malformed,
-    TooDeep,
+/// The carries from one block to the next, each 0 or 1.
+#[derive(Debug, Default, Clone)]
+pub(super) struct Grammar {
+    before_key: u64,
+    in_key: u64,
+    after_key: u64,
+    after_value: u64,
+    after_separator: u64,
 }
 
-/// What may come next.
-#[derive(Clone, Copy, PartialEq)]
-enum Expected {
-    FirstKey,
-    Key,
-    Colon,
-    Member,
-    AfterMember,
-    FirstItem,
-    Item,
-    AfterItem,
-    /// The token needs more than a step of [`STEPS`].
-    Other,
-}
+impl Grammar {
+    /// The tokens that cannot stand where they do.
+    #[inline(always)]
+    pub fn faults(&mut self, tokens: &Tokens, nesting: &Nesting) -> u64 {
+        let Tokens { in_string, quotes, colons, commas, spaces, scalars, scalar_starts, .. } = *tokens;
+        let Nesting { opening_braces, closings, in_object } = *nesting;
+        let (string_starts, string_ends) = (quotes & in_string, quotes & !in_string);
 
-/// For each byte, four bits for each expectation: the next one after a string, a colon or a comma.
-/// Looking that up spares the commonest tokens a branch.
-static STEPS: [u32; 256] = {
-    use Expected::*;
-    const fn steps(mut allowed: &[(Expected, Expected)]) -> u32 {
-        let mut packed = Other as u32 * 0x1111_1111;
-        while let [(from, to), rest @ ..] = allowed {
-            packed ^= (Other as u32 ^ *to as u32) << (4 * *from as u32);
-            allowed = rest;
-        }
-        packed
-    }
-    let mut table = [steps(&[]); 256];
-    table[b'"' as usize] = steps(&[
-        (FirstKey, Colon),
-        (Key, Colon),
-        (Member, AfterMember),
-        (FirstItem, AfterItem),
-        (Item, AfterItem),
-    ]);
-    table[b':' as usize] = steps(&[(Colon, Member)]);
-    table[b',' as usize] = steps(&[(AfterMember, Key), (AfterItem, Item)]);
-    table
-};
+        let keys = following(opening_braces | (commas & in_object), spaces, &mut self.before_key) & !closings;
+        // A bit that is added at the start of a run of ones lands just past its end.
+        let (sum, is_open) = in_string.overflowing_add((keys & string_starts) | self.in_key);
+        let key_ends = sum & !in_string;
+        self.in_key = u64::from(is_open);
 
-struct Open {
-    start: usize,
-    position: usize,
-    /// What is expected once it is closed.
-    then: u32,
-}
-
-struct Checker {
-    /// An [`Expected`].
-    expected: u32,
-    open: Vec<Open>,
-    extents: Vec<Extent>,
-}
-
-impl<'a> Outline<'a> {
-    /// What follows the value is not looked at.
-    pub fn of(text: &'a str) -> Result<Self, Fault> {
-        let text = text.trim_start_matches(node::SPACES);
-        let bytes = text.as_bytes();
-        // A string or a scalar by itself is rare, so it borrows the check of an array's.
-        if !text.starts_with(['{', '[']) {
-            let text = text.get(..node::leaf_length(bytes)).filter(|it| !it.is_empty());
-            let text = text.ok_or(Fault::Malformed)?;
-            return Outline::of(&format!("[{text}]")).map(|_| Self { text, extents: Vec::new() });
-        }
-        let mut tokenizer = Tokenizer::default();
-        // A plan has about one object or array in 70 bytes.
-        let extents = Vec::with_capacity(bytes.len() / 48);
-        let mut checker = Checker { expected: Expected::Item as u32, open: Vec::with_capacity(16), extents };
-        for base in (0..bytes.len()).step_by(BLOCK) {
-            let tokens = tokenizer.next_block(&bytes[base..]);
-            let before_faults = !tokens.faults & tokens.faults.wrapping_sub(1);
-            if let Some(end) = checker.check(bytes, base, tokens.starts & before_faults)? {
-                return Ok(Self { text: &text[..end], extents: checker.extents });
-            }
-            if tokens.faults != 0 {
-                break;
-            }
-        }
-        Err(Fault::Malformed)
-    }
-
-    pub fn root(&self) -> Node<'_> {
-        Node::new(self.text, &self.extents)
+        let after_keys = following(key_ends, spaces, &mut self.after_key);
+        let value_ends = (string_ends & !key_ends) | scalars | closings;
+        let after_values = following(value_ends, spaces, &mut self.after_value) & (!scalars | scalar_starts);
+        let after_separators = following(colons | commas, spaces, &mut self.after_separator);
+        (keys & !string_starts)
+            | (after_keys ^ colons)
+            | ((after_values & !closings) ^ commas)
+            | (after_separators & closings)
     }
 }
 
-impl Checker {
-    /// Takes the tokens of the block at `base`. Returns where the outermost value ends, if it does.
-    ///
-    /// A browser optimises a function only between calls, so this is not a part of the long loop.
-    #[inline(never)]
-    fn check(&mut self, bytes: &[u8], base: usize, mut starts: u64) -> Result<Option<usize>, Fault> {
-        use Expected::*;
-        let mut expected = self.expected;
-        while starts != 0 {
-            let at = base + starts.trailing_zeros() as usize;
-            starts &= starts - 1;
-            let byte = bytes[at];
-            let next = STEPS[byte as usize] >> (4 * expected) & 15;
-            if next != Other as u32 {
-                expected = next;
-                continue;
-            }
-            let is = |any: u32| any >> expected & 1 == 1;
-            if (byte == b'}' && is(1 << FirstKey as u32 | 1 << AfterMember as u32))
-                || (byte == b']' && is(1 << FirstItem as u32 | 1 << AfterItem as u32))
-            {
-                let Open { start, position, then } = self.open.pop().ok_or(Fault::Malformed)?;
-                let (length, count) = (at + 1 - start, self.extents.len() - position);
-                self.extents[position] = Extent { length: length as u32, count: count as u32 };
-                if self.open.is_empty() {
-                    return Ok(Some(at + 1));
-                }
-                expected = then;
-                continue;
-            }
-            if !is(1 << Member as u32 | 1 << FirstItem as u32 | 1 << Item as u32) {
-                return Err(Fault::Malformed);
-            }
-            expected = if expected == Member as u32 { AfterMember } else { AfterItem } as u32;
-            if byte == b'{' || byte == b'[' {
-                if self.open.len() == MAX_DEPTH {
-                    return Err(Fault::TooDeep);
-                }
-                self.open.push(Open { start: at, position: self.extents.len(), then: expected });
-                self.extents.push(Extent::default());
-                expected = if byte == b'{' { FirstKey } else { FirstItem } as u32;
-            } else if !is_scalar(&bytes[at..]) {
-                return Err(Fault::Malformed);
-            }
-        }
-        self.expected = expected;
-        Ok(None)
-    }
+/// The first byte after each of `marks` that is not among `spaces`.
+#[inline(always)]
+fn following(marks: u64, spaces: u64, carry: &mut u64) -> u64 {
+    let next = marks << 1 | *carry;
+    let (past_spaces, is_open) = spaces.overflowing_add(next & spaces);
+    *carry = marks >> 63 | u64::from(is_open);
+    (next | past_spaces) & !spaces
 }
 
 /// Whether `rest` starts with a whole `true`, `false`, `null` or number.
-fn is_scalar(rest: &[u8]) -> bool {
+#[inline(always)]
+pub(super) fn is_scalar(rest: &[u8]) -> bool {
     let after = match rest {
         [b't', b'r', b'u', b'e', after @ ..]
         | [b'f', b'a', b'l', b's', b'e', after @ ..]

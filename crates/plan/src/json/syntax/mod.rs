@@ -8,9 +8,11 @@
 mod blocks;
 mod grammar;
 mod node;
+mod outline;
 
-pub(super) use self::grammar::{Fault, Outline};
 pub(super) use self::node::Node;
+pub(crate) use self::outline::Outliner;
+pub(super) use self::outline::{Fault, Outline};
 
 #[cfg(test)]
 mod tests {
@@ -78,6 +80,20 @@ mod tests {
             let text = String::from_iter(letters);
             let is_valid = serde_json::from_str::<serde::de::IgnoredAny>(&text).is_ok();
             prop_assert_eq!(Value::from_json(&text).is_some(), is_valid, "{}", text);
+        }
+    }
+
+    #[test]
+    fn accepts_a_run_of_tokens_just_when_serde_json_does_wherever_a_block_ends() {
+        const TOKENS: [&str; 9] = ["{", "}", "[", "]", ":", ",", "\"a\"", "10", " "];
+        for number in 0..TOKENS.len().pow(5) {
+            let run: String = (0..5).map(|place| TOKENS[number / 9usize.pow(place) % 9]).collect();
+            let gap = " ".repeat(50 + number % 16);
+            for text in [format!("[{gap}{run}]"), format!("{{{gap}\"a\"{run}}}"), format!("{{{gap}{run}:1}}")]
+            {
+                let is_valid = serde_json::from_str::<serde::de::IgnoredAny>(&text).is_ok();
+                assert_eq!(Value::from_json(&text).is_some(), is_valid, "{text}");
+            }
         }
     }
 

@@ -7,7 +7,7 @@ use wide::u8x16;
 pub(super) const SPACES: [char; 4] = [' ', '\n', '\r', '\t'];
 
 /// Of one object or array. The limit on an input's size keeps both within 32 bits.
-#[derive(Default, Clone, Copy)]
+#[derive(Debug, Default, Clone, Copy)]
 pub(super) struct Extent {
     pub length: u32,
     /// The objects and arrays in it, itself included.
@@ -24,11 +24,16 @@ pub(in crate::json) struct Node<'a> {
     extents: &'a [Extent],
 }
 
-/// The values in an array, or the keys and values in an object by turns.
-pub(in crate::json) struct Children<'a> {
+/// The values in an array.
+#[derive(Clone, Copy)]
+pub(in crate::json) struct Items<'a> {
     rest: &'a str,
     extents: &'a [Extent],
 }
+
+/// The keys and values in an object.
+#[derive(Default)]
+pub(in crate::json) struct Entries<'a>(Items<'a>);
 
 impl<'a> Node<'a> {
     pub(super) fn new(text: &'a str, extents: &'a [Extent]) -> Self {
@@ -44,34 +49,40 @@ impl<'a> Node<'a> {
         self.text.as_bytes()[0]
     }
 
+    #[inline]
     pub fn string(self) -> Option<Cow<'a, str>> {
-        let inside = (self.first_byte() == b'"').then(|| &self.text[1..self.text.len() - 1])?;
-        if !self.has_escape {
-            return Some(Cow::Borrowed(inside));
-        }
-        // Half of a surrogate pair is no text, so such a string stays as it is written.
-        Some(serde_json::from_str(self.text).map_or(Cow::Borrowed(inside), Cow::Owned))
+        (self.first_byte() == b'"').then(|| self.content())
     }
 
-    pub fn items(self) -> Option<Children<'a>> {
+    pub fn items(self) -> Option<Items<'a>> {
         (self.first_byte() == b'[').then(|| self.children())
     }
 
-    pub fn entries(self) -> Option<impl Iterator<Item = (Cow<'a, str>, Self)>> {
-        let mut children = (self.first_byte() == b'{').then(|| self.children())?;
-        Some(std::iter::from_fn(move || Some((children.next()?.string()?, children.next()?))))
+    pub fn entries(self) -> Option<Entries<'a>> {
+        (self.first_byte() == b'{').then(|| Entries(self.children()))
     }
 
-    /// Only for an object or an array.
-    pub fn children(self) -> Children<'a> {
-        Children { rest: &self.text[1..], extents: &self.extents[1..] }
+    /// Only for an array, or for an object, whose keys and values then come by turns.
+    pub fn children(self) -> Items<'a> {
+        Items { rest: &self.text[1..], extents: &self.extents[1..] }
+    }
+
+    /// Only for a string.
+    #[inline(always)]
+    fn content(self) -> Cow<'a, str> {
+        let inside = &self.text[1..self.text.len() - 1];
+        if self.has_escape { unescape(self.text, inside) } else { Cow::Borrowed(inside) }
     }
 }
 
-impl<'a> Iterator for Children<'a> {
-    type Item = Node<'a>;
+/// Half of a surrogate pair is no text, so such a string stays as it is written.
+fn unescape<'a>(quoted: &str, inside: &'a str) -> Cow<'a, str> {
+    serde_json::from_str(quoted).map_or(Cow::Borrowed(inside), Cow::Owned)
+}
 
-    fn next(&mut self) -> Option<Node<'a>> {
+impl<'a> Items<'a> {
+    #[inline(always)]
+    fn take_next(&mut self) -> Option<Node<'a>> {
         let mut bytes = self.rest.as_bytes();
         while let [b',' | b':' | b' ' | b'\n' | b'\r' | b'\t', rest @ ..] = bytes {
             bytes = rest;
@@ -79,11 +90,13 @@ impl<'a> Iterator for Children<'a> {
         let (length, count, has_escape) = match bytes[0] {
             b'}' | b']' => return None,
             b'{' | b'[' => (self.extents[0].length as usize, self.extents[0].count as usize, false),
+            b'n' | b't' => (4, 0, false),
+            b'f' => (5, 0, false),
             _ => match plain_string_length(bytes) {
                 Some(length) => (length, 0, false),
                 None => {
                     let length = leaf_length(bytes);
-                    (length, 0, bytes[..length].contains(&b'\\'))
+                    (length, 0, bytes[0] == b'"' && memchr::memchr(b'\\', &bytes[..length]).is_some())
                 }
             },
         };
@@ -94,7 +107,33 @@ impl<'a> Iterator for Children<'a> {
     }
 }
 
+impl Default for Items<'_> {
+    fn default() -> Self {
+        Self { rest: "]", extents: &[] }
+    }
+}
+
+impl<'a> Iterator for Items<'a> {
+    type Item = Node<'a>;
+
+    fn next(&mut self) -> Option<Node<'a>> {
+        self.take_next()
+    }
+}
+
+impl<'a> Iterator for Entries<'a> {
+    type Item = (Cow<'a, str>, Node<'a>);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let mut rest = self.0;
+        let entry = (rest.take_next()?.content(), rest.take_next()?);
+        self.0 = rest;
+        Some(entry)
+    }
+}
+
 /// The length of the string that `bytes` starts with, unless it has an escape or ends near the end.
+#[inline(always)]
 fn plain_string_length(bytes: &[u8]) -> Option<usize> {
     let [b'"', inside @ ..] = bytes else { return None };
     let mut at = 0;
@@ -114,12 +153,14 @@ pub(super) fn leaf_length(bytes: &[u8]) -> usize {
     if bytes.first() != Some(&b'"') {
         return bytes.iter().position(|byte| ends_scalar(*byte)).unwrap_or(bytes.len());
     }
+    // A document in a string has an escape every few bytes, too often for a search to pay.
     let mut at = 1;
-    while let Some(offset) = bytes.get(at..).and_then(|rest| memchr::memchr2(b'"', b'\\', rest)) {
-        if bytes[at + offset] == b'"' {
-            return at + offset + 1;
+    while let Some(byte) = bytes.get(at) {
+        match byte {
+            b'"' => return at + 1,
+            b'\\' => at += 2,
+            _ => at += 1,
         }
-        at += offset + 2;
     }
     bytes.len()
 }
