@@ -107,35 +107,30 @@ impl Wanted {
 }
 
 pub(super) fn covers(pattern: &str, dotted: &str) -> bool {
-    if !pattern.contains('*') {
-        return dotted.strip_prefix(pattern).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
-    }
-    // Ruling out by the longest literal part first saves trying each prefix.
-    if pattern
-        .split('*')
-        .max_by_key(|part| part.len())
-        .is_some_and(|part| !dotted.contains(part.trim_start_matches('.')))
-    {
-        return false;
-    }
+    let dots = dotted.bytes().enumerate().filter(|(_, byte)| *byte == b'.').map(|(dot, _)| dot);
     // `*.x` means `x` at any depth, the top included.
-    glob(pattern, dotted)
-        || dotted.match_indices('.').any(|(dot, _)| glob(pattern, &dotted[..dot]))
+    dots.chain([dotted.len()]).any(|end| glob(pattern, &dotted[..end]))
         || pattern.strip_prefix("*.").is_some_and(|rest| covers(rest, dotted))
 }
 
 /// Whether `text` fits `pattern`, in which only `*` is special.
 pub fn glob(pattern: &str, text: &str) -> bool {
-    let Some((prefix, tail)) = pattern.split_once('*') else { return pattern == text };
-    let (middle, suffix) = tail.rsplit_once('*').unwrap_or(("", tail));
-    let Some(inner) = text.strip_prefix(prefix).and_then(|rest| rest.strip_suffix(suffix)) else {
-        return false;
-    };
-    middle.is_empty()
-        || middle
-            .split('*')
-            .try_fold(inner, |rest, part| rest.split_once(part).map(|(_, after)| after))
-            .is_some()
+    let (mut pattern, mut text) = (pattern.as_bytes(), text.as_bytes());
+    // Where to try again, with the last `*` taking one byte more.
+    let mut retry: Option<(&[u8], &[u8])> = None;
+    loop {
+        match (pattern, text, retry) {
+            ([b'*', rest @ ..], ..) => (pattern, retry) = (rest, Some((rest, text))),
+            ([], [], _) => return true,
+            ([wanted, rest @ ..], [found, later @ ..], _) if wanted == found => {
+                (pattern, text) = (rest, later)
+            }
+            (.., Some((rest, [_, later @ ..]))) => {
+                (pattern, text, retry) = (rest, later, Some((rest, later)))
+            }
+            _ => return false,
+        }
+    }
 }
 
 #[cfg(test)]
@@ -149,6 +144,18 @@ mod tests {
         assert!(!covers("settings", "settings_version"));
         assert!(covers("*.labels", "labels.team") && covers("*.labels", "spec.labels.team"));
         assert!(!covers("*.labels", "node_labels"));
+    }
+
+    #[test]
+    fn a_star_is_any_text_and_nothing_else_is_special() {
+        for (pattern, text) in
+            [("", ""), ("*", ""), ("a*", "a"), ("*ab", "aab"), ("a*b*c", "abébc"), ("*.[?", "x.[?")]
+        {
+            assert!(glob(pattern, text), "{pattern}");
+        }
+        for (pattern, text) in [("", "a"), ("a*a", "a"), ("*ab", "aba"), ("a*b*c", "acb"), ("a?", "ab")] {
+            assert!(!glob(pattern, text), "{pattern}");
+        }
     }
 
     #[test]

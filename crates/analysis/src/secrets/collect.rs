@@ -7,10 +7,12 @@ use super::hunt::{Secrets, is_telling};
 use super::prepare::secret_attributes;
 use super::{names, patterns};
 use crate::knowledge::Knowledge;
-use crate::{content, shapes};
+use crate::{content, needles, shapes};
 
 /// Documents inside documents are opened to this depth.
 const MAX_LAYERS: usize = 4;
+/// `pw=` and the shortest value that is hunted for in other text.
+const SHORTEST_ASSIGNMENT: usize = 3 + needles::SHORTEST;
 
 #[derive(Default)]
 pub struct Collector {
@@ -99,7 +101,7 @@ impl Collector {
             Value::List(items) => items.iter().for_each(|item| self.search(item, layers)),
             Value::Json(document, _) => self.search(document, layers),
             Value::Map(map) => map.iter().for_each(|(key, entry)| self.search_entry(map, key, entry, layers)),
-            Value::String(text) if layers > 0 && text.len() > 8 => {
+            Value::String(text) if layers > 0 && text.len() >= SHORTEST_ASSIGNMENT => {
                 let text = content::unwrap(text).text;
                 if !patterns::has_sign(&text) {
                     return;

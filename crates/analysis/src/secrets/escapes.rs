@@ -110,41 +110,44 @@ fn doubled(text: &[u8]) -> Option<(Unit, usize)> {
     forms.into_iter().find(|form| text.starts_with(form)).map(|form| (Unit::Byte(form[0]), form.len()))
 }
 
-/// The runs of `text` that may be base64 or hexadecimal, each with the ways in which it decodes.
-/// A run may begin with letters that are no part of the encoding, so every alignment is tried.
-pub fn encoded_runs(text: &[u8]) -> impl Iterator<Item = (Range<usize>, Vec<Vec<u8>>)> {
+/// The runs of `text` that may be base64 or hexadecimal.
+pub fn encoded_runs(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     const SHORTEST: usize = 8;
     /// Encoders wrap their lines at 60 letters or more.
     const WRAPPED: usize = 60;
-    let is_part =
-        |byte: &u8| matches!(byte, b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' | b'+' | b'/' | b'-' | b'_');
-    let (mut at, mut letters) = (0, Vec::new());
+    let mut at = 0;
     std::iter::from_fn(move || {
         loop {
-            let start = at + text[at..].iter().position(is_part)?;
-            letters.clear();
+            let start = at + text[at..].iter().position(is_run_part)?;
+            let (mut letters, mut is_hex, mut has_capital) = (0, true, false);
             at = start;
             loop {
-                let line = text[at..].iter().take_while(|byte| is_part(byte)).count();
-                letters.extend_from_slice(&text[at..at + line]);
-                at += line;
+                let line_start = at;
+                while let Some(byte) = text.get(at).filter(|byte| is_run_part(byte)) {
+                    is_hex &= byte.is_ascii_hexdigit();
+                    has_capital |= byte.is_ascii_uppercase();
+                    at += 1;
+                }
+                letters += at - line_start;
+                if at - line_start < WRAPPED {
+                    break;
+                }
                 let gap = text[at..].iter().take_while(|byte| byte.is_ascii_whitespace()).count();
-                if line < WRAPPED
-                    || !text[at..at + gap].contains(&b'\n')
-                    || !text.get(at + gap).is_some_and(is_part)
-                {
+                if !text[at..at + gap].contains(&b'\n') || !text.get(at + gap).is_some_and(is_run_part) {
                     break;
                 }
                 at += gap;
             }
             at += text[at..].iter().take(2).take_while(|byte| **byte == b'=').count();
-            if letters.len() >= SHORTEST
-                && (letters.iter().all(u8::is_ascii_hexdigit) || letters.iter().any(u8::is_ascii_uppercase))
-            {
-                return Some((start..at, decodings(&mut letters)));
+            if letters >= SHORTEST && (is_hex || has_capital) {
+                return Some(start..at);
             }
         }
     })
+}
+
+fn is_run_part(byte: &u8) -> bool {
+    matches!(byte, b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' | b'+' | b'/' | b'-' | b'_')
 }
 
 /// Most runs are lower-case names, and are not decoded. The base64 of a short secret can lack
@@ -159,7 +162,10 @@ pub fn base64_without_capitals(secret: &str) -> impl Iterator<Item = String> {
     })
 }
 
-fn decodings(letters: &mut [u8]) -> Vec<Vec<u8>> {
+/// A run may begin with letters that are no part of the encoding, so every alignment is tried.
+pub fn decodings(run: &[u8]) -> Vec<Vec<u8>> {
+    let mut letters = run.to_vec();
+    letters.retain(is_run_part);
     let mut decoded: Vec<Vec<u8>> = Vec::with_capacity(6);
     decoded
         .extend(letters.chunks(2).map(|pair| hex(pair).map(|byte| byte as u8)).collect::<Option<Vec<u8>>>());
@@ -170,7 +176,7 @@ fn decodings(letters: &mut [u8]) -> Vec<Vec<u8>> {
             other => other,
         };
     }
-    let gzip_start = memchr::memchr_iter(b'H', letters).find(|at| letters[*at..].starts_with(b"H4sI"));
+    let gzip_start = memchr::memchr_iter(b'H', &letters).find(|at| letters[*at..].starts_with(b"H4sI"));
     for start in (0..4).chain(gzip_start.filter(|start| *start >= 4)) {
         let mut whole = Vec::with_capacity(letters.len() + 3);
         whole.extend_from_slice(&letters[start..]);

@@ -14,6 +14,7 @@ use crate::needles::Needles;
 /// Escapes and encodings are undone to this depth: base64 of JSON of a URL is three.
 const MAX_LAYERS: usize = 3;
 const LONGEST_REMEMBERED: usize = 128;
+const LONGEST_WORD: usize = 40;
 
 #[derive(Default)]
 pub struct Secrets {
@@ -22,6 +23,8 @@ pub struct Secrets {
     pub(super) telling: Needles<String>,
     /// Short texts that were found to hold none. Names and tags come again and again.
     clean: RefCell<FxHashSet<Text>>,
+    /// Short runs that decode to none, by the layers that were left to undo.
+    clean_runs: [RefCell<FxHashSet<Text>>; MAX_LAYERS],
 }
 
 impl Secrets {
@@ -29,7 +32,7 @@ impl Secrets {
         let telling = whole.iter().filter(|secret| is_telling(secret));
         let spellings =
             telling.flat_map(|secret| escapes::base64_without_capitals(secret).chain([secret.clone()]));
-        Self { telling: Needles::new(spellings.collect()), whole, clean: RefCell::default() }
+        Self { telling: Needles::new(spellings.collect()), whole, ..Self::default() }
     }
 
     /// `text` with each secret replaced by [`MASK`].
@@ -73,12 +76,22 @@ impl Secrets {
             let inner = self.find_copies(&unescaped.bytes, layers - 1);
             found.extend(inner.into_iter().map(|range| unescaped.outer_range(range)));
         }
-        for (run, decodings) in escapes::encoded_runs(text) {
-            if decodings.iter().any(|bytes| self.is_in_decoded(bytes, layers - 1)) {
-                found.push(run);
-            }
-        }
         found
+            .extend(escapes::encoded_runs(text).filter(|run| self.is_in_run(&text[run.clone()], layers - 1)));
+        found
+    }
+
+    /// Most runs are words such as `Statement`, and each is decoded only the first time.
+    fn is_in_run(&self, run: &[u8], layers: usize) -> bool {
+        let word = str::from_utf8(run).ok().filter(|word| word.len() <= LONGEST_WORD);
+        if word.is_some_and(|word| self.clean_runs[layers].borrow().contains(word)) {
+            return false;
+        }
+        let holds_one = escapes::decodings(run).iter().any(|bytes| self.is_in_decoded(bytes, layers));
+        if let Some(word) = word.filter(|_| !holds_one) {
+            self.clean_runs[layers].borrow_mut().insert(word.into());
+        }
+        holds_one
     }
 
     /// Most decodings are noise, which is searched as it is but not decoded further.

@@ -130,10 +130,13 @@ pub(super) fn ends_as_secret(name: &str) -> bool {
         let word = &rest[start..];
         let bare = rest.trim_end_matches(|letter: char| letter.is_ascii_digit());
         let bare_word = bare.get(start..).unwrap_or_default();
-        if HARMLESS.iter().any(|ending| bare.ends_with(ending)) {
+        // Comparing one letter first spares most of the calls.
+        let ends_so =
+            |ending: &&str| ending.as_bytes().last() == bare.as_bytes().last() && bare.ends_with(ending);
+        if HARMLESS.iter().any(ends_so) {
             return false;
         }
-        if WORDS.contains(&bare_word) || ENDINGS.iter().any(|ending| bare.ends_with(ending)) {
+        if WORDS.contains(&bare_word) || ENDINGS.iter().any(ends_so) {
             return true;
         }
         if !(bare_word.is_empty() || QUALIFIERS.contains(&word) || QUALIFIERS.contains(&bare_word)) {
