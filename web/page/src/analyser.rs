@@ -27,8 +27,13 @@ pub struct Analyser {
 
 impl Analyser {
     /// Has the first run's worker download and compile while the reader is still finding their plan.
-    pub fn prepare() {
-        PREPARED.set(Self::new().ok());
+    /// `on_sample` gets the report that the worker warms up with, unless a run starts first.
+    pub fn prepare(on_sample: fn(Rc<Report>)) {
+        let Ok(mut analyser) = Self::new() else { return };
+        analyser.listeners.push(EventListener::once(&analyser.worker, "message", move |event| {
+            Report::from_json(&kind_and_text(event).1).into_iter().map(Rc::new).for_each(on_sample)
+        }));
+        PREPARED.set(Some(analyser));
     }
 
     pub fn start(job: &Job, report: &Callback<Outcome>) -> Option<Self> {
@@ -46,8 +51,7 @@ impl Analyser {
         let (on_answer, on_error, mut so_far) = (report.clone(), report.clone(), None);
         self.listeners = vec![
             EventListener::new(&self.worker, "message", move |event| {
-                let answer = Array::from(&event.unchecked_ref::<MessageEvent>().data());
-                if let Some(outcome) = receive(&answer, &mut so_far) {
+                if let Some(outcome) = receive(event, &mut so_far) {
                     on_answer.emit(outcome);
                 }
             }),
@@ -69,14 +73,20 @@ impl Drop for Analyser {
     }
 }
 
+fn kind_and_text(message: &web_sys::Event) -> (String, String) {
+    let answer = Array::from(&message.unchecked_ref::<MessageEvent>().data());
+    let text = String::from_utf8(answer.get(1).unchecked_into::<Uint8Array>().to_vec());
+    (answer.get(0).as_string().unwrap_or_default(), text.unwrap_or_default())
+}
+
 /// `so_far` gathers the parts of the report.
-fn receive(answer: &Array, so_far: &mut Option<Report>) -> Option<Outcome> {
-    let kind = answer.get(0).as_string().unwrap_or_default();
-    let text = String::from_utf8(answer.get(1).unchecked_into::<Uint8Array>().to_vec()).unwrap_or_default();
+fn receive(message: &web_sys::Event, so_far: &mut Option<Report>) -> Option<Outcome> {
+    let (kind, text) = kind_and_text(message);
     let opened = |stored: Stored| {
         stored.open().map_or_else(|error| Outcome::Failed(error.to_string()), |it| Outcome::Done(Rc::new(it)))
     };
     Some(match (kind.as_str(), so_far.take()) {
+        ("sample", _) => return None,
         ("progress", _) => Outcome::Progress(text),
         ("verdict", _) => Outcome::Verdict(Rc::new(Report::from_json(&text).ok()?)),
         ("part", earlier) => {

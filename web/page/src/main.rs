@@ -14,7 +14,7 @@ mod widgets;
 fn main() {
     // A link holds its report, so it needs no worker.
     if route::current().payload.is_none() {
-        analyser::Analyser::prepare();
+        analyser::Analyser::prepare(review::rehearse);
     }
     yew::Renderer::<app::App>::new().render();
 }

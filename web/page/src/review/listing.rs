@@ -44,7 +44,7 @@ fn by_story(scene: &Scene, passes: &Shared<Vec<bool>>) -> Html {
     let (noise, signal): (Vec<usize>, Vec<usize>) = (0..report.stories.len())
         .filter(|story| passing(story) > 0)
         .partition(|story| report.stories[*story].noise);
-    let needed = match view.target() {
+    let needed = match view.target {
         Some(Part::Story(story)) => Some(story),
         Some(Part::Change(change)) => report.stories.iter().position(|story| story.changes.contains(&change)),
         _ => None,
@@ -58,7 +58,7 @@ fn by_story(scene: &Scene, passes: &Shared<Vec<bool>>) -> Html {
         || view.is_open(Part::Noise, view.filter.is_active() || signal.is_empty());
     html! {
         <>
-            <LongList items={Rc::new(signal)} row={&row} {needed} />
+            <LongList items={Rc::new(signal)} row={&row} {needed} starts_in_view=true />
             if folded > 0 {
                 <button class="fold noise" data-stop="" data-testid="noise" aria-expanded={is_open.to_string()} onclick={scene.send.reform(move |_| ViewEvent::Fold(Part::Noise, !is_open))}>
                     { format!("{} with no effect on what runs: tags, spelling, moves and reads", count(folded, "change")) }
@@ -104,5 +104,5 @@ fn by_module(scene: &Scene, passes: &[bool]) -> Html {
             </article>
         }
     };
-    html! { <LongList {items} {row} /> }
+    html! { <LongList {items} {row} starts_in_view=true /> }
 }

@@ -7,6 +7,7 @@ mod filter;
 mod findings;
 mod listing;
 mod outline;
+mod rehearsal;
 mod sections;
 mod share;
 mod story;
@@ -22,6 +23,7 @@ use whyplan_report::Report;
 use whyplan_report::link::Target;
 use yew::prelude::*;
 
+pub use self::rehearsal::rehearse;
 use self::view::{Part, View, ViewEvent};
 use crate::route;
 use crate::session::Event;

@@ -91,15 +91,16 @@ fn body(props: &Props) -> Html {
 #[hook]
 pub fn use_arrival(scene: &Scene, part: Part) -> NodeRef {
     let node = use_node_ref();
-    use_effect_with(scene.view.target.filter(|(target, _)| *target == part), {
+    use_effect_with((scene.view.target == Some(part)).then_some(scene.view.journey), {
         let (node, send) = (node.clone(), scene.send.clone());
-        move |target| {
-            if let Some(element) = node.cast::<HtmlElement>().filter(|_| target.is_some()) {
+        move |journey| {
+            if let Some((element, journey)) = node.cast::<HtmlElement>().zip(*journey) {
                 // The lists around it settle their heights first, and need a moment to notice that they are in view.
                 gloo::timers::callback::Timeout::new(0, move || {
                     element.scroll_into_view();
                     let _ = element.focus();
-                    gloo::timers::callback::Timeout::new(300, move || send.emit(ViewEvent::Arrived)).forget();
+                    gloo::timers::callback::Timeout::new(300, move || send.emit(ViewEvent::Arrived(journey)))
+                        .forget();
                 })
                 .forget();
             }

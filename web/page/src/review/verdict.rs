@@ -52,7 +52,8 @@ pub fn VerdictCard(props: &SceneProps) -> Html {
                 { severity_badge(verdict.severity) }
                 if !verdict.complete { <span class="badge medium"><span aria-hidden="true">{ "◐" }</span>{ "Incomplete" }</span> }
                 <span>{ advice(report) }</span>
-                <button class="share-button" onclick={scene.send.reform(|_| ViewEvent::Share(None))}>{ "Share" }</button>
+                // A verdict that came ahead of its report names no input yet.
+                <button class="share-button" disabled={report.inputs.is_empty() && !report.is_reopened} onclick={scene.send.reform(|_| ViewEvent::Share(None))}>{ "Share" }</button>
             </p>
             <h1>{ prose(&verdict.headline) }</h1>
             if !report.warnings.is_empty() {

@@ -14,8 +14,10 @@ pub struct View {
     pub by_module: bool,
     /// What the reader has opened or closed.
     folds: BTreeMap<Part, bool>,
-    /// The part to scroll to, with a count so that asking twice works.
-    pub target: Option<(Part, u32)>,
+    /// The part to scroll to.
+    pub target: Option<Part>,
+    /// Counts the targets, so that asking for one twice works.
+    pub journey: u32,
     /// The share dialog is open, for the whole report or for one place in it.
     pub sharing: Option<Option<Target>>,
 }
@@ -35,7 +37,8 @@ pub enum ViewEvent {
     GroupByModule(bool),
     Fold(Part, bool),
     GoTo(Part),
-    Arrived,
+    /// At the target of this journey.
+    Arrived(u32),
     Share(Option<Target>),
     StopSharing,
 }
@@ -45,12 +48,8 @@ impl View {
         self.folds.get(&part).copied().unwrap_or(by_default)
     }
 
-    pub fn target(&self) -> Option<Part> {
-        self.target.map(|(part, _)| part)
-    }
-
     pub fn target_change(&self) -> Option<usize> {
-        match self.target() {
+        match self.target {
             Some(Part::Change(index)) => Some(index),
             _ => None,
         }
@@ -72,12 +71,26 @@ impl Reducible for View {
                 // Nothing may hide the target: no filter, and no fold around it.
                 (view.filter, view.by_module) = (Filter::default(), false);
                 view.folds.insert(part, true);
-                view.target = Some((part, view.target.map_or(0, |(_, count)| count + 1)));
+                (view.target, view.journey) = (Some(part), view.journey + 1);
             }
-            ViewEvent::Arrived => view.target = None,
+            ViewEvent::Arrived(journey) => view.target = view.target.filter(|_| journey != view.journey),
             ViewEvent::Share(target) => view.sharing = Some(target),
             ViewEvent::StopSharing => view.sharing = None,
         }
         self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_late_arrival_does_not_end_the_next_journey() {
+        let events =
+            [ViewEvent::GoTo(Part::Story(1)), ViewEvent::GoTo(Part::Change(2)), ViewEvent::Arrived(1)];
+        let view = events.into_iter().fold(Rc::default(), View::reduce);
+        assert_eq!(view.target, Some(Part::Change(2)));
+        assert_eq!(view.reduce(ViewEvent::Arrived(2)).target, None);
     }
 }

@@ -7,7 +7,9 @@ use wasm_bindgen::prelude::*;
 use web_sys::{HtmlElement, IntersectionObserver, IntersectionObserverEntry, IntersectionObserverInit};
 use yew::prelude::*;
 
-const STRETCH: usize = 20;
+/// A list no longer than this is rendered whole.
+const SHORT: usize = 20;
+const STRETCH: usize = 10;
 /// The height that a row is assumed to have until it has been seen.
 const ROW_HEIGHT: usize = 52;
 
@@ -19,11 +21,14 @@ pub struct Props {
     /// A row that must exist, because the page is about to scroll to it.
     #[prop_or_default]
     pub needed: Option<usize>,
+    /// Other lists wait a frame to learn whether they are near, which spreads nested ones over several.
+    #[prop_or_default]
+    pub starts_in_view: bool,
 }
 
 #[component]
 pub fn LongList(props: &Props) -> Html {
-    if props.items.len() <= STRETCH {
+    if props.items.len() <= SHORT {
         return props.items.iter().map(|item| props.row.emit(*item)).collect();
     }
     html! { for start in (0..props.items.len()).step_by(STRETCH) { <Stretch key={start} list={props.clone()} {start} /> } }
@@ -39,7 +44,7 @@ struct StretchProps {
 fn Stretch(props: &StretchProps) -> Html {
     let list = &props.list;
     let items = &list.items[props.start..list.items.len().min(props.start + STRETCH)];
-    let (node, is_near) = (use_node_ref(), use_state_eq(|| props.start == 0));
+    let (node, is_near) = (use_node_ref(), use_state_eq(|| list.starts_in_view && props.start == 0));
     let seen_height = use_mut_ref(|| None::<usize>);
     use_effect_with((), {
         let (node, is_near, seen_height) = (node.clone(), is_near.setter(), seen_height.clone());
