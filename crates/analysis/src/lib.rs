@@ -23,6 +23,7 @@ mod knowledge;
 mod needles;
 mod risks;
 mod secrets;
+mod sections;
 mod shapes;
 mod stories;
 mod unit;

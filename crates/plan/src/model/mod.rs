@@ -4,16 +4,18 @@ mod address;
 mod change;
 mod config;
 mod path;
+mod quoting;
 mod table;
 mod value;
 
-pub(crate) use address::take_quoted;
-pub use address::{Address, Key, Mode, ModuleStep, hcl_string};
+pub use address::{Address, Key, Mode, ModuleStep};
 pub use change::{Action, Import, Order, OutputChange, Reason, ResourceChange};
 pub use config::{
     Body, Expression, LazyBody, Location, Module, ModuleCall, ResourceConfig, Setting, Variable,
 };
 pub use path::{Path, Step, is_identifier};
+pub use quoting::hcl_string;
+pub(crate) use quoting::take_quoted;
 pub use table::Table;
 pub use value::{Hidden, Map, Text, Value};
 

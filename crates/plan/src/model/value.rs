@@ -247,7 +247,7 @@ impl Map {
     }
 
     /// The entry for `key`, added as null if there is none.
-    pub fn slot(&mut self, key: &str) -> &mut Value {
+    pub(crate) fn slot(&mut self, key: &str) -> &mut Value {
         let index = self.position(key).unwrap_or_else(|index| {
             self.entries.insert(index, (key.into(), Value::Null));
             index
