@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import path from "node:path";
 import { after, test } from "node:test";
-import { choose, fixture, paste, settled, start, textOf } from "./harness.js";
+import { ROOT, choose, fixture, paste, settled, start, textOf } from "./harness.js";
 import { entry, fanOut, largePlan, planFile } from "./plans.js";
 
 const app = await start();
@@ -199,6 +200,31 @@ test("a long analysis shows progress and can be cancelled, and a crashed worker 
   app.site.files.clear();
   await page.getByRole("button", { name: "Try again" }).click();
   assert.match(await textOf(page, "verdict"), /Critical/);
+});
+
+test("the sample that the empty page rehearses with is never there to be seen", async () => {
+  const page = await app.open();
+  await page.addInitScript(() => {
+    globalThis.staged = [];
+    new MutationObserver((records) => {
+      const added = records.flatMap((record) => [...record.addedNodes]);
+      globalThis.staged.push(...added.filter((node) => node.querySelector?.(".badge")).map((node) => node.isConnected));
+    }).observe(document, { childList: true, subtree: true });
+  });
+  await page.reload();
+  await page.waitForFunction(() => globalThis.staged.length >= 2);
+  assert.deepEqual(await page.evaluate(() => globalThis.staged), [false, false]);
+  assert.deepEqual(page.problems, []);
+});
+
+test("a large plan's verdict comes ahead of its changes, and cannot be shared without them", async () => {
+  const withoutEnd = 'const post = postMessage; postMessage = (answer) => answer[0] === "done" || post(answer);';
+  app.site.files.set("worker.js", readFileSync(path.join(ROOT, "dist/worker.js")) + withoutEnd);
+  const page = await app.open();
+  await paste(page, fanOut(300).buffer.toString());
+  assert.match(await textOf(page, "verdict"), /to update/);
+  app.site.files.clear();
+  assert.ok(await page.getByRole("button", { name: "Share" }).isDisabled());
 });
 
 test("a 50 MB paste never enters the text area, and long lists render only what is in view", async () => {

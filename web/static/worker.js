@@ -81,7 +81,7 @@ function warmUp() {
   const { port1, port2 } = new MessageChannel();
   const end = performance.now() + WARM_UP_MS;
   port1.onmessage = ({ data: round }) => {
-    if (hasJob || performance.now() > end) return port1.close();
+    if (hasJob || (round > 0 && performance.now() > end)) return port1.close();
     wasm_bindgen.warm_up(round);
     port2.postMessage(round + 1);
   };
