@@ -202,6 +202,16 @@ test("a long analysis shows progress and can be cancelled, and a crashed worker 
   assert.match(await textOf(page, "verdict"), /Critical/);
 });
 
+test("a second plan gets a new worker, which reuses the compiled code", async () => {
+  app.site.requests.length = 0;
+  const page = await app.open();
+  await choose(page, MIXED);
+  await choose(page, "core/no-changes/plan.json");
+  await page.getByText("No changes").first().waitFor();
+  const fetches = (name) => app.site.requests.filter(({ url }) => url.endsWith(name)).length;
+  assert.deepEqual([fetches("/worker.js"), fetches("worker_bg.wasm")], [2, 1]);
+});
+
 test("the sample that the empty page rehearses with is never there to be seen", async () => {
   const page = await app.open();
   await page.addInitScript(() => {

@@ -7,7 +7,8 @@ declare function importScripts(url: string): void;
 
 /** Generated from web/worker. */
 declare const wasm_bindgen: {
-  (options: { module_or_path: string }): Promise<unknown>;
+  (options: { module_or_path: string | WebAssembly.Module }): Promise<unknown>;
+  compiled(): WebAssembly.Module;
   warm_up(round: number): void;
   Job: new (totalBytes: number) => {
     start_file(size: number): number;

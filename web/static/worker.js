@@ -4,10 +4,15 @@
 const CHUNK_BYTES = 1 << 20;
 const WARM_UP_MS = 400;
 
-const loaded = (async () => {
+/** @type {Promise<void> | undefined} */
+let loaded;
+let hasJob = false;
+
+/** @param {WebAssembly.Module} [compiled] From an earlier worker, with all that the browser optimised there. */
+async function load(compiled) {
   importScripts(new URL("whyplan-worker.js", folder).href);
-  await wasm_bindgen({ module_or_path: new URL("whyplan-worker_bg.wasm", folder).href });
-})();
+  await wasm_bindgen({ module_or_path: compiled ?? new URL("whyplan-worker_bg.wasm", folder).href });
+}
 
 /**
  * The wasm calls this too. Its bytes are a view of all its memory, so they are copied.
@@ -51,9 +56,17 @@ function byteReader(content) {
 /**
  * @param {File[]} files
  * @param {[string, string][]} versions Each is a provider and the release that was typed in.
+ * @param {WebAssembly.Module} [compiled]
  */
-async function run(files, versions) {
-  await loaded;
+async function run(files, versions, compiled) {
+  hasJob = true;
+  await (loaded ??= load(compiled));
+  try {
+    // It is code alone, with none of this worker's memory.
+    postMessage(["compiled", wasm_bindgen.compiled()]);
+  } catch {
+    // Where a browser will not copy it, the next worker compiles its own.
+  }
   answer("progress", "Reading the input");
   const job = new wasm_bindgen.Job(files.reduce((sum, file) => sum + file.size, 0));
   for (const file of files) {
@@ -70,12 +83,6 @@ async function run(files, versions) {
   job.run();
 }
 
-let hasJob = false;
-onmessage = ({ data: [files, versions] }) => {
-  hasJob = true;
-  run(files, versions).catch(reportError);
-};
-
 /** Each round is a task of its own, which lets a job in. A timer would idle between them. */
 function warmUp() {
   const { port1, port2 } = new MessageChannel();
@@ -87,5 +94,9 @@ function warmUp() {
   };
   port2.postMessage(0);
 }
-// A failure to load is reported with the job, since nothing listens before that.
-loaded.then(warmUp, () => {});
+
+onmessage = ({ data }) => {
+  // A failure to load is reported with the job, since nothing listens before that.
+  if (data === "prepare") (loaded = load()).then(warmUp, () => {});
+  else run(data[0], data[1], data[2]).catch(reportError);
+};

@@ -17,6 +17,8 @@ const CRASHED: &str = "The analysis stopped unexpectedly, perhaps for lack of me
 
 thread_local! {
     static PREPARED: Cell<Option<Analyser>> = const { Cell::new(None) };
+    /// The last worker's wasm. A worker gives it back once it has loaded, so one that fails to is not tried twice.
+    static COMPILED: Cell<JsValue> = const { Cell::new(JsValue::UNDEFINED) };
 }
 
 pub struct Analyser {
@@ -31,8 +33,9 @@ impl Analyser {
     pub fn prepare(on_sample: fn(Rc<Report>)) {
         let Ok(mut analyser) = Self::new() else { return };
         analyser.listeners.push(EventListener::once(&analyser.worker, "message", move |event| {
-            Report::from_json(&kind_and_text(event).1).into_iter().map(Rc::new).for_each(on_sample)
+            Report::from_json(&text_of(&answer_in(event))).into_iter().map(Rc::new).for_each(on_sample)
         }));
+        let _ = analyser.worker.post_message(&"prepare".into());
         PREPARED.set(Some(analyser));
     }
 
@@ -61,7 +64,8 @@ impl Analyser {
         ];
         let versions: Array =
             job.versions.iter().map(|(name, number)| Array::of2(&name.into(), &number.into())).collect();
-        self.worker.post_message(&Array::of2(&job.files.iter().collect::<Array>(), &versions))?;
+        let files: Array = job.files.iter().collect();
+        self.worker.post_message(&Array::of3(&files, &versions, &COMPILED.take()))?;
         Ok(self)
     }
 }
@@ -73,15 +77,24 @@ impl Drop for Analyser {
     }
 }
 
-fn kind_and_text(message: &web_sys::Event) -> (String, String) {
-    let answer = Array::from(&message.unchecked_ref::<MessageEvent>().data());
-    let text = String::from_utf8(answer.get(1).unchecked_into::<Uint8Array>().to_vec());
-    (answer.get(0).as_string().unwrap_or_default(), text.unwrap_or_default())
+/// A kind, and what goes with it.
+fn answer_in(message: &web_sys::Event) -> Array {
+    Array::from(&message.unchecked_ref::<MessageEvent>().data())
+}
+
+fn text_of(answer: &Array) -> String {
+    String::from_utf8(answer.get(1).unchecked_into::<Uint8Array>().to_vec()).unwrap_or_default()
 }
 
 /// `so_far` gathers the parts of the report.
 fn receive(message: &web_sys::Event, so_far: &mut Option<Report>) -> Option<Outcome> {
-    let (kind, text) = kind_and_text(message);
+    let answer = answer_in(message);
+    let kind = answer.get(0).as_string().unwrap_or_default();
+    if kind == "compiled" {
+        COMPILED.set(answer.get(1));
+        return None;
+    }
+    let text = text_of(&answer);
     let opened = |stored: Stored| {
         stored.open().map_or_else(|error| Outcome::Failed(error.to_string()), |it| Outcome::Done(Rc::new(it)))
     };

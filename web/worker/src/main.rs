@@ -1,8 +1,8 @@
 //! Runs the analysis off the page's main thread. It is handed files and answers with a report, so
 //! the page never holds a plan's secrets.
 //!
-//! `web/static/worker.js` reads the files into a [`Job`]. Each answer is `[kind, text]`, with the
-//! text as UTF-8 bytes; `web/page/src/analyser.rs` reads them.
+//! `web/static/worker.js` reads the files into a [`Job`]. Each answer is a kind and a text in
+//! UTF-8; `web/page/src/analyser.rs` reads them.
 
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
@@ -23,6 +23,12 @@ const MANY_CHANGES: usize = 200;
 
 /// Trunk builds a binary, but `worker.js` calls the functions below.
 fn main() {}
+
+/// This module, for the page to give to its next worker.
+#[wasm_bindgen]
+pub fn compiled() -> JsValue {
+    wasm_bindgen::module()
+}
 
 /// Pays, while there is no job, for what is slow at first: the system supplies memory when it is
 /// first touched, and a browser compiles a function when it is first called and optimises it once it
