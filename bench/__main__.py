@@ -61,10 +61,15 @@ def print_ratio(name: str, ours: float, base: float, unit: str, limit: float | N
 
 def print_page_times(runs: list[dict[str, float]]) -> None:
     times = {name: median(run[name] for run in runs) for name in runs[0]}
-    verdict, stories, with_reading = times["verdictMs"], times["storiesMs"], times["readAndParseMs"]
-    print_ratio("Page: verdict painted ÷ `JSON.parse`", verdict, times["parseMs"], "ms", 2)
-    print_ratio("Page: verdict painted ÷ `file.text()` and `JSON.parse`", verdict, with_reading, "ms")
-    print_ratio("Page: stories painted ÷ `file.text()` and `JSON.parse`", stories, with_reading, "ms")
+    for name, key, limit in [
+        ("verdict painted", "verdictMs", 2),
+        ("stories painted", "storiesMs", None),
+        ("verdict of a second plan", "secondMs", None),
+        ("verdict with no worker prepared", "unpreparedMs", None),
+    ]:
+        print_ratio(f"Page: {name} ÷ `JSON.parse`", times[key], times["parseMs"], "ms", limit)
+    name = "Page: verdict painted ÷ `file.text()` and `JSON.parse`"
+    print_ratio(name, times["verdictMs"], times["readAndParseMs"], "ms")
     longest = max(run["longestTaskMs"] for run in runs)
     print_row("Page: longest main-thread task, ms", f"{longest:.0f}" if longest else "under 50", longest, 100)
 

@@ -43,7 +43,7 @@ async function timeParse(page) {
   });
 }
 
-/** Runs in the page. A time ends after the frame that first holds the element. */
+/** Runs in the page. A time ends after the frame that first holds a new such element. */
 function watch() {
   /** @type {number[]} */
   const tasks = [];
@@ -53,8 +53,10 @@ function watch() {
   /** @returns {Promise<number>} */
   const painted = (/** @type {string} */ testId) =>
     new Promise((resolve) => {
+      const find = () => document.querySelector(`[data-testid=${testId}]`);
+      const earlier = find();
       new MutationObserver((_, observer) => {
-        if (!document.querySelector(`[data-testid=${testId}]`)) return;
+        if ([null, earlier].includes(find())) return;
         observer.disconnect();
         requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - chosenAt)));
       }).observe(document.body, { childList: true, subtree: true });
@@ -79,12 +81,19 @@ async function scrollAndFilter(page) {
 }
 
 /** @param {Page} page */
-async function timeReview(page) {
+async function choosePlan(page) {
   const watcher = await page.evaluateHandle(watch);
   await page.locator("input[type=file]").setInputFiles(plan);
   const [verdictMs, storiesMs] = await watcher.evaluate((it) => Promise.all([it.verdict, it.stories]));
+  return { watcher, verdictMs, storiesMs };
+}
+
+/** @param {Page} page */
+async function timeReview(page) {
+  const { watcher, verdictMs, storiesMs } = await choosePlan(page);
   await scrollAndFilter(page);
-  return { verdictMs, storiesMs, longestTaskMs: await watcher.evaluate((it) => Math.max(0, ...it.tasks)) };
+  const secondMs = (await choosePlan(page)).verdictMs;
+  return { verdictMs, storiesMs, secondMs, longestTaskMs: await watcher.evaluate((it) => Math.max(0, ...it.tasks)) };
 }
 
 /**
@@ -100,9 +109,14 @@ async function download(use, hash = "") {
 
 try {
   const links = execFileSync(command, [plan, "--format=link", "--viewer-url", app.site.url], { encoding: "utf8", stdio: "pipe" });
+  const link = new URL(links.split("\n")[0]).hash;
   const runs = [];
-  for (let run = 0; run < RUNS; run++) runs.push({ ...(await inNewProfile(timeParse)), ...(await inNewProfile(timeReview)) });
-  const linkBytes = await download(settled, new URL(links.split("\n")[0]).hash);
+  for (let run = 0; run < RUNS; run++) {
+    const times = { ...(await inNewProfile(timeParse)), ...(await inNewProfile(timeReview)) };
+    // A page that a link opened has not started its worker.
+    runs.push({ ...times, unpreparedMs: (await inNewProfile(choosePlan, link)).verdictMs });
+  }
+  const linkBytes = await download(settled, link);
   console.log(JSON.stringify({ runs, linkBytes, allBytes: await download(timeReview) }));
 } finally {
   await app.stop();
