@@ -7,11 +7,11 @@ import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import median
+from statistics import mean
 
 from bench.inputs import FULL_SIZES
 
-RUNS = 9
+RUNS = 15
 MOST_GROWTH = 12
 NODE_PARSE = "JSON.parse(require('fs').readFileSync(process.argv[1], 'utf8'))"
 
@@ -42,10 +42,10 @@ def run_once(command: list[str]) -> Cost:
 
 
 def side_by_side(*commands: list[str]) -> list[Cost]:
-    """The median cost of each. They take turns, so that a busy moment slows all alike."""
+    """The mean cost of each. They take turns, so that a busy moment slows all alike."""
     rounds = [[run_once(command) for command in commands] for _ in range(RUNS)]
     return [
-        Cost(median(it.cpu_ms for it in costs), median(it.peak_bytes for it in costs))
+        Cost(mean(it.cpu_ms for it in costs), mean(it.peak_bytes for it in costs))
         for costs in zip(*rounds, strict=True)
     ]
 
@@ -60,7 +60,7 @@ def print_ratio(name: str, ours: float, base: float, unit: str, limit: float | N
 
 
 def print_page_times(runs: list[dict[str, float]]) -> None:
-    times = {name: median(run[name] for run in runs) for name in runs[0]}
+    times = {name: mean(run[name] for run in runs) for name in runs[0]}
     for name, key, limit in [
         ("verdict painted", "verdictMs", 2),
         ("stories painted", "storiesMs", None),

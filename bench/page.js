@@ -7,7 +7,7 @@ import { ROOT, settled, start } from "../tests/browser/harness.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
-const RUNS = 9;
+const RUNS = 15;
 const [command, plan] = process.argv.slice(2);
 const app = await start();
 
