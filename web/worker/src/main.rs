@@ -36,8 +36,9 @@ pub fn compiled() -> JsValue {
 #[wasm_bindgen]
 pub fn warm_up(round: usize) {
     const PLAN: &[u8] = include_bytes!("warm-up.json");
-    if round == 1 {
-        drop(std::hint::black_box(vec![1u8; 48 << 20]));
+    // Up to what a plan of 10,000 resources needs.
+    if (1..=3).contains(&round) {
+        drop(std::hint::black_box(vec![1u8; round * (32 << 20)]));
     }
     let mut file = Arriving::new(PLAN.len());
     file.append(PLAN);

@@ -124,17 +124,11 @@ impl Walker {
     }
 
     fn walk_maps(&mut self, old: &Map, new: &Map) {
-        let (mut olds, mut news) = (old.iter().peekable(), new.iter().peekable());
-        while let Some(key) = olds.peek().into_iter().chain(news.peek()).map(|(key, _)| *key).min() {
-            let [before, after] = [olds.next_if(|it| it.0 == key), news.next_if(|it| it.0 == key)]
-                .map(|entry| entry.map_or(&Value::Null, |(_, value)| value));
-            if before != after {
-                let is_secret =
-                    names::is_secret_entry(old, key, before) || names::is_secret_entry(new, key, after);
-                self.within(Step::key(key), Step::key(key), None, |walker| {
-                    walker.walk(before, after, is_secret)
-                });
-            }
+        for (key, before, after) in old.differences(new) {
+            let (before, after) = (before.unwrap_or(&Value::Null), after.unwrap_or(&Value::Null));
+            let is_secret =
+                names::is_secret_entry(old, key, before) || names::is_secret_entry(new, key, after);
+            self.within(Step::key(key), Step::key(key), None, |walker| walker.walk(before, after, is_secret));
         }
     }
 

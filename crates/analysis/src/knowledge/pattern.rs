@@ -107,6 +107,10 @@ impl Wanted {
 }
 
 pub(super) fn covers(pattern: &str, dotted: &str) -> bool {
+    // Most patterns are ruled out by their first letter.
+    if pattern.bytes().next().is_some_and(|first| first != b'*' && Some(first) != dotted.bytes().next()) {
+        return false;
+    }
     let dots = dotted.bytes().enumerate().filter(|(_, byte)| *byte == b'.').map(|(dot, _)| dot);
     // `*.x` means `x` at any depth, the top included.
     dots.chain([dotted.len()]).any(|end| glob(pattern, &dotted[..end]))

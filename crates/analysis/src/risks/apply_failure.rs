@@ -147,11 +147,7 @@ fn name_collision(review: &Review<'_, '_>, findings: &mut Findings) {
     else {
         return;
     };
-    let value = review
-        .unit
-        .brief(subject.change.after.attribute(name))
-        .map(|value| format!(", {value}"))
-        .unwrap_or_default();
+    let value = || review.unit.brief(subject.change.after.attribute(name)).map(|value| format!(", {value}"));
     let old_one_stays = matches!(subject.change.action, Action::Replace(Order::CreateFirst | Order::KeepOld))
         || (review.is_replace() && !subject.is_lost() && !subject.traits.published);
     // A scope that the provider computes afresh, such as a default VPC, comes out the same.
@@ -161,8 +157,9 @@ fn name_collision(review: &Review<'_, '_>, findings: &mut Findings) {
     };
     if old_one_stays && keeps(subject, name) && subject.traits.unique[1..].iter().all(is_same_scope) {
         let explanation = format!(
-            "The new {noun} is created while the old one exists, and both have the same {}{value}, which must be unique.",
-            code(name)
+            "The new {noun} is created while the old one exists, and both have the same {}{}, which must be unique.",
+            code(name),
+            value().unwrap_or_default()
         );
         fail(findings, Confidence::Likely, explanation);
         let prefix =
@@ -179,7 +176,7 @@ fn name_collision(review: &Review<'_, '_>, findings: &mut Findings) {
         });
     } else if subject.change.action == Action::Create
         && review.causes.main.kind == CauseKind::Readdress
-        && !value.is_empty()
+        && let Some(value) = value()
     {
         let explanation = format!(
             "Nothing orders this create after the destroy of the old {noun}, and both have the same {}{value}.",

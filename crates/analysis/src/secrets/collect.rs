@@ -71,13 +71,13 @@ impl Collector {
         let (Value::Map(old), Value::Map(new)) = (before, after) else {
             return self.search(after, MAX_LAYERS);
         };
-        let mut olds = old.iter().peekable();
-        for (key, entry) in new.iter() {
-            while olds.next_if(|(name, _)| *name < key).is_some() {}
-            // Whether a `value` is secret depends on the name beside it.
-            if olds.next_if_eq(&(key, entry)).is_none() || key.eq_ignore_ascii_case("value") {
-                self.search_entry(new, key, entry, MAX_LAYERS);
-            }
+        let differences = old.differences(new);
+        // Whether a `value` is secret depends on the name beside it.
+        if differences.iter().any(|(key, ..)| names::LABELS.contains(key)) {
+            return self.search(after, MAX_LAYERS);
+        }
+        for (key, _, entry) in differences {
+            entry.into_iter().for_each(|entry| self.search_entry(new, key, entry, MAX_LAYERS));
         }
     }
 

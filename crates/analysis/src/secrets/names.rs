@@ -102,6 +102,9 @@ pub const STEMS: &[&str] = &[
     "dockerconfig",
 ];
 
+/// The entries that say what the `value` beside them is.
+pub const LABELS: &[&str] = &["name", "Name", "key", "Key"];
+
 pub fn is_secret_name(name: &str) -> bool {
     name.len() <= 128 && super::patterns::has_stem(name) && ends_as_secret(name)
 }
@@ -153,9 +156,7 @@ pub fn is_secret_entry(map: &Map, key: &str, value: &Value) -> bool {
         return false;
     }
     let is_named_value = key.eq_ignore_ascii_case("value")
-        && ["name", "Name", "key", "Key"]
-            .iter()
-            .any(|label| map.get(label).and_then(Value::as_str).is_some_and(is_secret_name));
+        && LABELS.iter().any(|label| map.get(label).and_then(Value::as_str).is_some_and(is_secret_name));
     (is_named_value || is_secret_name(key)) && could_be_secret(value)
 }
 

@@ -271,6 +271,28 @@ impl Map {
         self.entries.iter_mut().map(|(key, value)| (key.as_str(), value))
     }
 
+    /// Each key under which the two maps differ, in order, with what each has there.
+    pub fn differences<'a>(
+        &'a self,
+        other: &'a Self,
+    ) -> Vec<(&'a str, Option<&'a Value>, Option<&'a Value>)> {
+        let (mut ours, mut theirs) = (self.entries.as_slice(), other.entries.as_slice());
+        let mut found = Vec::new();
+        loop {
+            let order = match (ours, theirs) {
+                ([], []) => return found,
+                ([a, ..], [b, ..]) => compare(&a.0, &b.0),
+                _ => theirs.len().cmp(&ours.len()),
+            };
+            let a = if order.is_le() { ours.split_off_first() } else { None };
+            let b = if order.is_ge() { theirs.split_off_first() } else { None };
+            let sides = (a.map(|entry| &entry.1), b.map(|entry| &entry.1));
+            if let Some((key, _)) = a.or(b).filter(|_| sides.0 != sides.1) {
+                found.push((key.as_str(), sides.0, sides.1));
+            }
+        }
+    }
+
     pub fn len(&self) -> usize {
         self.entries.len()
     }
@@ -330,6 +352,18 @@ mod tests {
         for text in ["", "-", "1.2.3", "1e", "e5", "12ab", "2026-01-15"] {
             assert_eq!(Value::unquoted(text), Value::string(text));
         }
+    }
+
+    #[test]
+    fn maps_differ_where_a_value_does_or_only_one_has_the_key() {
+        let [old, new] = [r#"{"a":1,"b":1,"c":1,"e":1}"#, r#"{"b":1,"c":2,"d":1}"#]
+            .map(|it| Value::from_json(it).unwrap());
+        let sides = |a: &Value, b: &Value| -> Vec<String> {
+            let found = a.as_map().unwrap().differences(b.as_map().unwrap());
+            found.iter().map(|(key, a, b)| format!("{key} {} {}", a.is_some(), b.is_some())).collect()
+        };
+        assert_eq!(sides(&old, &new), ["a true false", "c true true", "d false true", "e true false"]);
+        assert_eq!(sides(&new, &old), ["a false true", "c true true", "d true false", "e false true"]);
     }
 
     #[test]
