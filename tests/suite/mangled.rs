@@ -9,15 +9,17 @@ use serde_json::Value;
 
 use crate::support::{cases, fixture, gzip, items, seeded, try_report};
 
-fn fixtures(names: &[&str]) -> impl Strategy<Value = String> + use<> {
+fn paths(names: &[&str]) -> Vec<String> {
     let cases = cases();
     let files = cases.iter().flat_map(|case| case.runs().map(move |(_, files)| (case, files[0])));
-    select(
-        files
-            .filter(|(_, file)| names.contains(file))
-            .map(|(case, file)| format!("{}/{file}", case.name))
-            .collect::<Vec<_>>(),
-    )
+    files
+        .filter(|(_, file)| names.contains(file))
+        .map(|(case, file)| format!("{}/{file}", case.name))
+        .collect()
+}
+
+fn fixtures(names: &[&str]) -> impl Strategy<Value = String> + use<> {
+    select(paths(names))
 }
 
 fn text(path: &str) -> String {
@@ -77,11 +79,11 @@ fn outline(report: &Value, only_counted: bool) -> Vec<String> {
 
 #[test]
 fn moved_signs_lost_indentation_and_unknown_prefixes_keep_every_change() {
-    seeded(600, (fixtures(&["plan.txt"]), 0..6usize), |(path, style)| {
-        let original = text(&path);
+    for (path, style) in paths(&["plan.txt"]).iter().flat_map(|path| (0..6).map(move |style| (path, style))) {
+        let original = text(path);
         // These have a prefix already, which hides the indentation from such tools.
         if original.starts_with(|first: char| first.is_ascii_digit() || first == '>') {
-            return Ok(());
+            continue;
         }
         let mangled = each_line(&original, |number, line| {
             let (content, indent) = (line.trim_start(), line.len() - line.trim_start().len());
@@ -97,12 +99,11 @@ fn moved_signs_lost_indentation_and_unknown_prefixes_keep_every_change() {
                 _ => line.to_owned(),
             }
         });
-        let [mangled, original] = [mangled, original].map(|text| try_report(&[text.as_bytes()]).unwrap());
-        prop_assert_eq!(outline(&mangled, false), outline(&original, false));
-        prop_assert_eq!(&mangled["warnings"], &original["warnings"]);
-        prop_assert!(style == 1 || mangled["verdict"] == original["verdict"]);
-        Ok(())
-    });
+        let [mangled, original] = [mangled, original].map(|text| try_report(&[text.as_bytes()]).expect(path));
+        assert_eq!(outline(&mangled, false), outline(&original, false), "{path} {style}");
+        assert_eq!(mangled["warnings"], original["warnings"], "{path} {style}");
+        assert!(style == 1 || mangled["verdict"] == original["verdict"], "{path} {style}");
+    }
 }
 
 #[test]

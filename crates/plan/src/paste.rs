@@ -151,10 +151,9 @@ fn terragrunt(line: &str) -> Option<(Option<&str>, &str)> {
 
 /// Any other prefix shows by what stands before a line that only Terraform writes. Its digits may vary.
 fn without_learned_prefix(text: String) -> String {
-    let Some(prefix) = text.lines().find_map(text::before_landmark).filter(|prefix| !prefix.is_empty())
-    else {
-        return text;
-    };
+    let prefix = text.lines().find_map(text::before_landmark);
+    let prefix = prefix.or_else(|| text.lines().find_map(text::before_legacy_header));
+    let Some(prefix) = prefix.filter(|prefix| !prefix.is_empty()) else { return text };
     let fits = |line: &str| {
         line.is_char_boundary(prefix.len())
             && line
@@ -163,7 +162,8 @@ fn without_learned_prefix(text: String) -> String {
                 .all(|(a, b)| a == b || (a.is_ascii_digit() && b.is_ascii_digit()))
     };
     // Prose that merely mentions such a line has no followers.
-    if text.lines().filter(|line| fits(line)).nth(2).is_none() {
+    let is_pair = || text.trim().lines().map(fits).eq([true, true]);
+    if text.lines().filter(|line| fits(line)).nth(2).is_none() && !is_pair() {
         return text;
     }
     let mut cleaned = String::with_capacity(text.len());
@@ -188,6 +188,14 @@ mod tests {
         ] {
             assert_eq!(clean(&format!("{prefix}  ~ a = 1")), [(None, "  ~ a = 1\n".into())], "{prefix}");
         }
+    }
+
+    #[test]
+    fn an_unknown_prefix_goes_from_a_short_fragment_of_an_old_plan_but_prose_stays() {
+        let fragment = "ci 1 | -/+ a_b.c (tainted)\nci 2 |     d: \"1\" => \"2\"\n";
+        assert_eq!(clean(fragment)[0].1.trim(), "-/+ a_b.c (tainted)\n     d: \"1\" => \"2\"");
+        let prose = "It fails for - a_b.c\nand I do not know why";
+        assert_eq!(clean(prose)[0].1.trim(), prose);
     }
 
     #[test]

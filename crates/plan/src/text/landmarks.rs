@@ -94,6 +94,19 @@ pub(crate) fn before_landmark(raw: &str) -> Option<&str> {
     let at = at
         .or_else(|| raw.find("Plan: ").filter(|at| summary(&raw[*at..]).is_some()))
         .or_else(|| Some(raw.match_indices("# ").take(4).find(is_header)?.0))?;
+    prefix_before(raw, at)
+}
+
+/// Likewise for a header of Terraform 0.11 or earlier, which is a weaker sign: it has no fixed words.
+pub(crate) fn before_legacy_header(raw: &str) -> Option<&str> {
+    const MOST_WORDS: usize = 20;
+    let is_header = |at: &usize| legacy::header(&Line::new(&raw[*at..])).is_some();
+    let gaps =
+        raw.match_indices([' ', '\t']).map(|(at, _)| at).filter(|at| !raw[..*at].ends_with([' ', '\t']));
+    prefix_before(raw, [0].into_iter().chain(gaps).take(MOST_WORDS).find(is_header)?)
+}
+
+fn prefix_before(raw: &str, at: usize) -> Option<&str> {
     // Inside JSON, these words are a value.
     let prefix = Some(raw[..at].trim_end()).filter(|prefix| !prefix.contains("{\""))?;
     Some(if prefix.chars().all(|letter| " +-~!@*`#\\".contains(letter)) { "" } else { prefix })

@@ -12,7 +12,7 @@ mod line;
 use self::body::Parser;
 use self::draft::Draft;
 use self::header::Header;
-pub(crate) use self::landmarks::before_landmark;
+pub(crate) use self::landmarks::{before_landmark, before_legacy_header};
 use self::line::{Cursor, Line, Sign};
 use crate::error::Problem;
 use crate::model::{
