@@ -16,7 +16,10 @@ fn main() -> Result<(), Box<dyn Error>> {
             .map_err(|error| format!("{}: {error}", file.display()))?;
         documents.push((file.display().to_string(), table));
     }
-    fs::write(Path::new(&env::var("OUT_DIR")?).join("knowledge.json"), serde_json::to_string(&documents)?)?;
+    fs::write(
+        Path::new(&env::var("OUT_DIR")?).join("knowledge.json"),
+        serde_json::to_string(&documents)?,
+    )?;
     Ok(())
 }
 
@@ -25,7 +28,10 @@ fn find_toml(folder: &Path, files: &mut Vec<PathBuf>) -> std::io::Result<()> {
         let path = entry?.path();
         if path.is_dir() {
             find_toml(&path, files)?;
-        } else if path.extension().is_some_and(|extension| extension == "toml") {
+        } else if path
+            .extension()
+            .is_some_and(|extension| extension == "toml")
+        {
             files.push(path);
         }
     }

@@ -17,7 +17,9 @@ fn zip(mut data: &[u8]) -> Result<Vec<u8>, Box<dyn Error>> {
     let mut bytes = Vec::new();
     let mut archive = rawzip::ZipArchiveWriter::new(&mut bytes);
     for name in MEMBERS {
-        let end = data.windows(MARKER.len()).position(|window| window == MARKER);
+        let end = data
+            .windows(MARKER.len())
+            .position(|window| window == MARKER);
         let (mut entry, config) = archive.new_file(name).start()?;
         let mut writer = config.wrap(&mut entry);
         writer.write_all(&data[..end.unwrap_or(data.len())])?;

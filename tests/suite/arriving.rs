@@ -8,19 +8,29 @@ use crate::support::{cases, fixture, plan, update};
 #[track_caller]
 fn assert_alike(bytes: &[u8], chunk_size: usize) {
     let mut file = Arriving::new(bytes.len());
-    bytes.chunks(chunk_size).for_each(|chunk| file.append(chunk));
+    bytes
+        .chunks(chunk_size)
+        .for_each(|chunk| file.append(chunk));
     let [chunked, whole] = [file.into_input(None), Input::new(None, bytes.to_vec())]
         .map(|input| analyse(vec![input]).map_err(|error| error.to_string()));
     assert_eq!(chunked, whole);
 }
 
 fn with_note(note: &str) -> String {
-    plan([update("a_b.c", json!({"note": "old"}), json!({"note": note}))]).to_string()
+    plan([update(
+        "a_b.c",
+        json!({"note": "old"}),
+        json!({"note": note}),
+    )])
+    .to_string()
 }
 
 #[test]
 fn every_form_of_the_founding_cases() {
-    for case in cases().iter().filter(|case| case.name.starts_with("founding")) {
+    for case in cases()
+        .iter()
+        .filter(|case| case.name.starts_with("founding"))
+    {
         for file in case.runs().flat_map(|(_, files)| files) {
             assert_alike(&fixture(&format!("{}/{file}", case.name)), 997);
         }

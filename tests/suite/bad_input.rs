@@ -20,11 +20,20 @@ fn each_wrong_input_names_its_cause_and_the_right_command() {
         br#"{"format_version":"1.0","terraform_version":"1.9.8","values":{"root_module":{}}}"#,
         "a state",
     );
-    assert_refused(br#"{"version":4,"serial":3,"lineage":"x","resources":[]}"#, "a state");
-    assert_refused(br#"{"format_version":"1.0","provider_schemas":{}}"#, "not a plan");
+    assert_refused(
+        br#"{"version":4,"serial":3,"lineage":"x","resources":[]}"#,
+        "a state",
+    );
+    assert_refused(
+        br#"{"format_version":"1.0","provider_schemas":{}}"#,
+        "not a plan",
+    );
     assert_refused(b"{}", "not a plan");
     assert_refused(b"[1, 2]", "not a plan");
-    assert_refused(br#"{"meta":{},"encrypted_data":"AA==","encryption_version":"v0"}"#, "encrypted");
+    assert_refused(
+        br#"{"meta":{},"encrypted_data":"AA==","encryption_version":"v0"}"#,
+        "encrypted",
+    );
     assert_refused(br#"{"planned_values": {,}}"#, "line 1, column 21");
     assert_refused(b"Good morning", "No plan");
     assert_refused(&fixture("aws/tag-drift/terraform.lock.hcl"), "no plan");
@@ -57,7 +66,10 @@ fn an_error_never_quotes_the_input() {
         json!({"format_version": "1.2", "resource_changes": [{"address": "a.b", "change": {"actions": secret}}]}),
     ] {
         let error = try_report(&[plan.to_string().as_bytes()]).unwrap_err();
-        assert!(error.contains("looks like plan JSON") && !error.contains(secret), "{error}");
+        assert!(
+            error.contains("looks like plan JSON") && !error.contains(secret),
+            "{error}"
+        );
     }
 }
 

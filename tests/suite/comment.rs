@@ -21,8 +21,13 @@ struct Parsed {
 fn parse(markdown: &str) -> Parsed {
     let mut options = comrak::Options::default();
     let extension = &mut options.extension;
-    (extension.table, extension.autolink, extension.strikethrough, extension.tasklist, extension.footnotes) =
-        (true, true, true, true, true);
+    (
+        extension.table,
+        extension.autolink,
+        extension.strikethrough,
+        extension.tasklist,
+        extension.footnotes,
+    ) = (true, true, true, true, true);
     let (arena, mut parsed) = (comrak::Arena::new(), Parsed::default());
     for node in comrak::parse_document(&arena, markdown, &options).descendants() {
         match &node.data.borrow().value {
@@ -40,7 +45,14 @@ fn parse(markdown: &str) -> Parsed {
 }
 
 fn comment(report: &Value, limit: usize) -> String {
-    markdown::render(&typed(report), Some(limit), &Links::To { viewer: &viewer(), limit: DEFAULT_LIMIT })
+    markdown::render(
+        &typed(report),
+        Some(limit),
+        &Links::To {
+            viewer: &viewer(),
+            limit: DEFAULT_LIMIT,
+        },
+    )
 }
 
 const HOSTILE: &[&str] = &[
@@ -54,20 +66,36 @@ const HOSTILE: &[&str] = &[
 #[track_caller]
 fn assert_inert(markdown: &str) {
     let parsed = parse(markdown);
-    assert!(!["@someone", "#123"].iter().any(|text| parsed.prose.contains(text)), "{markdown}");
-    assert!(!["EVIL", "<img", "<script"].iter().any(|text| parsed.html.contains(text)), "{markdown}");
+    assert!(
+        !["@someone", "#123"]
+            .iter()
+            .any(|text| parsed.prose.contains(text)),
+        "{markdown}"
+    );
+    assert!(
+        !["EVIL", "<img", "<script"]
+            .iter()
+            .any(|text| parsed.html.contains(text)),
+        "{markdown}"
+    );
     assert_eq!(
         parsed.html.matches("<details>").count(),
         parsed.html.matches("</details>").count(),
         "{markdown}"
     );
-    assert!(!parsed.links.iter().any(|url| url.contains("evil")), "{markdown}");
+    assert!(
+        !parsed.links.iter().any(|url| url.contains("evil")),
+        "{markdown}"
+    );
 }
 
 #[test]
 fn whatever_a_plan_holds_stays_in_code() {
     for text in HOSTILE {
-        let address = format!("aws_ebs_volume.a[{}]", json!(text).to_string().replace("$x", "x"));
+        let address = format!(
+            "aws_ebs_volume.a[{}]",
+            json!(text).to_string().replace("$x", "x")
+        );
         let mut plan = plan([
             entry(
                 &address,
@@ -96,7 +124,9 @@ fn whatever_a_plan_holds_stays_in_code() {
         let html = whyplan_report::html::render(&typed(&report), &Links::Never);
         assert!(
             html.contains("EVIL")
-                && !["<img", "<script", "href=\"https://evil"].iter().any(|tag| html.contains(tag)),
+                && !["<img", "<script", "href=\"https://evil"]
+                    .iter()
+                    .any(|tag| html.contains(tag)),
             "{html}"
         );
     }
@@ -135,7 +165,10 @@ fn the_comment_leads_with_the_verdict_then_stories_then_folded_diffs() {
     ]
     .map(|text| markdown.find(text).unwrap());
     assert!(places[0] == 0 && places.is_sorted() && !markdown.contains('✂'));
-    assert_eq!(opened(&parse(&markdown).links[0]).verdict, typed(&report).verdict);
+    assert_eq!(
+        opened(&parse(&markdown).links[0]).verdict,
+        typed(&report).verdict
+    );
 
     let unlinked = markdown::render(&typed(&report), None, &Links::NoViewer);
     assert!(unlinked.contains("`--viewer-url`") && !unlinked.contains("#r="));
@@ -147,21 +180,35 @@ fn every_comment_fits_any_limit_with_links_in_at_most_a_quarter() {
     for (name, report) in all_reports().iter().step_by(4).chain([&large]) {
         for limit in [1000, 2500, 9000, 65_536] {
             let markdown = comment(report, limit);
-            let links: usize =
-                parse(&markdown).links.iter().filter(|url| url.contains("#r=")).map(String::len).sum();
-            assert!(markdown.len() <= limit && links <= limit / 4, "{name} {limit}");
+            let links: usize = parse(&markdown)
+                .links
+                .iter()
+                .filter(|url| url.contains("#r="))
+                .map(String::len)
+                .sum();
+            assert!(
+                markdown.len() <= limit && links <= limit / 4,
+                "{name} {limit}"
+            );
             assert_inert(&markdown);
         }
     }
     let markdown = comment(&large.1, markdown::DEFAULT_LIMIT);
     assert!(markdown.contains("### 1. 🛑 Critical: `aws_db_instance.orders` is destroyed"));
     assert!(markdown.contains("10000 to change") && markdown.contains("this comment leaves out"));
-    assert_eq!(opened(&parse(&markdown).links[0]).changes[0].address, "aws_db_instance.orders");
+    assert_eq!(
+        opened(&parse(&markdown).links[0]).changes[0].address,
+        "aws_db_instance.orders"
+    );
 }
 
 #[test]
 fn the_html_file_has_every_story_and_needs_nothing_else() {
     let html = whyplan_report::html::render(&typed(&report(large_plan(1000))), &Links::Never);
     assert_eq!(html.matches("<h3>").count(), 1001);
-    assert!(!["<script", "<link", "src=", "leaves out"].iter().any(|text| html.contains(text)));
+    assert!(
+        !["<script", "<link", "src=", "leaves out"]
+            .iter()
+            .any(|text| html.contains(text))
+    );
 }

@@ -28,12 +28,17 @@ fn check_run(case: &Value, run: &Value, report: &Value, miss: &mut impl FnMut(St
         .flatten()
         .filter(|(name, count)| report["summary"][name] != **count)
     {
-        miss(format!("summary {}, want {count} for {name}", report["summary"]));
+        miss(format!(
+            "summary {}, want {count} for {name}",
+            report["summary"]
+        ));
     }
     let (wanted, verdict) = (&case["verdict"], &report["verdict"]);
     let is_severity_wrong =
         wanted["severity"].is_array() && !items(&wanted["severity"]).contains(&verdict["severity"]);
-    if is_severity_wrong || (wanted["complete"].is_boolean() && wanted["complete"] != verdict["complete"]) {
+    if is_severity_wrong
+        || (wanted["complete"].is_boolean() && wanted["complete"] != verdict["complete"])
+    {
         miss(format!("verdict {verdict}, want {wanted}"));
     }
     for (key, labels) in run["changes"].as_object().into_iter().flatten() {
@@ -42,7 +47,9 @@ fn check_run(case: &Value, run: &Value, report: &Value, miss: &mut impl FnMut(St
             .iter()
             .find(|it| it["address"] == address && it["deposed"].is_null() == (address == key));
         match found {
-            Some(change) => check_change(labels, change, &mut |what| miss(format!("{key}: {what}"))),
+            Some(change) => {
+                check_change(labels, change, &mut |what| miss(format!("{key}: {what}")))
+            }
             None => miss(format!("{key} is not reported")),
         }
     }
@@ -62,11 +69,16 @@ fn check_change(labels: &Value, change: &Value, miss: &mut impl FnMut(String)) {
             .collect::<std::collections::BTreeSet<_>>()
     };
     if labels["forced_by"].is_array() && tops(&labels["forced_by"]) != tops(&change["forced_by"]) {
-        miss(format!("forced by {}, want {}", change["forced_by"], labels["forced_by"]));
+        miss(format!(
+            "forced by {}, want {}",
+            change["forced_by"], labels["forced_by"]
+        ));
     }
     if let [best, ..] = items(&labels["cause"]) {
         let accepts_any = best == "edit" || best == "unknown";
-        if cause["kind"] != *best && !(accepts_any && items(&labels["cause"]).contains(&cause["kind"])) {
+        if cause["kind"] != *best
+            && !(accepts_any && items(&labels["cause"]).contains(&cause["kind"]))
+        {
             miss(format!("cause {}, want {}", cause["kind"], labels["cause"]));
         }
     }
@@ -84,9 +96,13 @@ fn check_change(labels: &Value, change: &Value, miss: &mut impl FnMut(String)) {
     {
         miss(format!("data loss has severity {}", change["severity"]));
     }
-    let told =
-        json!([cause, change["risks"], change["versions"], change["fixes"]]).to_string().to_lowercase();
-    for word in items(&labels["mentions"]).iter().map(|word| word.to_string().to_lowercase()) {
+    let told = json!([cause, change["risks"], change["versions"], change["fixes"]])
+        .to_string()
+        .to_lowercase();
+    for word in items(&labels["mentions"])
+        .iter()
+        .map(|word| word.to_string().to_lowercase())
+    {
         if !told.contains(&word[1..word.len() - 1]) {
             miss(format!("does not name {word}"));
         }
@@ -99,15 +115,25 @@ fn every_report_keeps_the_rules_of_judgement() {
         let changes = items(&report["changes"]);
         let mut told: Vec<u64> = Vec::new();
         for story in items(&report["stories"]) {
-            for index in items(&story["changes"]).iter().map(|index| index.as_u64().unwrap()) {
+            for index in items(&story["changes"])
+                .iter()
+                .map(|index| index.as_u64().unwrap())
+            {
                 told.push(index);
-                let destroys =
-                    ["delete", "replace"].iter().any(|action| changes[index as usize]["action"] == *action);
-                assert!(!(destroys && story["noise"] == true), "{name}: a destroy is folded as noise");
+                let destroys = ["delete", "replace"]
+                    .iter()
+                    .any(|action| changes[index as usize]["action"] == *action);
+                assert!(
+                    !(destroys && story["noise"] == true),
+                    "{name}: a destroy is folded as noise"
+                );
             }
         }
         told.sort_unstable();
-        assert!(told.into_iter().eq(0..changes.len() as u64), "{name}: each change is in one story");
+        assert!(
+            told.into_iter().eq(0..changes.len() as u64),
+            "{name}: each change is in one story"
+        );
         assert!(
             report["verdict"]["complete"] == true || !items(&report["warnings"]).is_empty(),
             "{name}: incomplete, with no warning"
@@ -119,7 +145,9 @@ fn every_report_keeps_the_rules_of_judgement() {
                 change["address"]
             );
             assert!(
-                items(&change["fixes"]).iter().all(|fix| fix["cost"] != "" && fix["code"] != ""),
+                items(&change["fixes"])
+                    .iter()
+                    .all(|fix| fix["cost"] != "" && fix["code"] != ""),
                 "{name}"
             );
         }

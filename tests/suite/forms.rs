@@ -13,8 +13,15 @@ fn told(report: &Value) -> Told {
     let rows = |change: &Value| {
         let mut rows: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
         for row in items(&change["diff"]) {
-            let side = |name: &str| row[name]["text"].as_str().unwrap_or("null").trim_matches('"').to_owned();
-            let is_zero = |text: String| ["null", "", "[]", "{}", "false", "0"].contains(&text.as_str());
+            let side = |name: &str| {
+                row[name]["text"]
+                    .as_str()
+                    .unwrap_or("null")
+                    .trim_matches('"')
+                    .to_owned()
+            };
+            let is_zero =
+                |text: String| ["null", "", "[]", "{}", "false", "0"].contains(&text.as_str());
             // Text leaves out what is null or empty on both sides, and what is unknown on a new object.
             if row["lines"].is_null()
                 && row["decoded"].is_null()
@@ -23,19 +30,27 @@ fn told(report: &Value) -> Told {
             {
                 continue;
             }
-            let is_scalar =
-                |text: &String| !text.starts_with(['{', '[', '(', '<']) && !text.starts_with("jsonencode");
+            let is_scalar = |text: &String| {
+                !text.starts_with(['{', '[', '(', '<']) && !text.starts_with("jsonencode")
+            };
             let values = [("-", side("before")), ("+", side("after"))]
                 .into_iter()
                 .filter(|(_, text)| is_scalar(text) && text != "null");
-            let top = row["path"].as_str().unwrap().split(['.', '[']).next().unwrap();
+            let top = row["path"]
+                .as_str()
+                .unwrap()
+                .split(['.', '['])
+                .next()
+                .unwrap();
             let lines = items(&row["lines"])
                 .iter()
                 .filter(|line| line["edit"] != "keep" && line["edit"] != "skip")
                 .map(|line| line["line"]["text"].to_string());
-            rows.entry(top.to_owned())
-                .or_default()
-                .extend(values.map(|(sign, text)| format!("{sign}{text}")).chain(lines));
+            rows.entry(top.to_owned()).or_default().extend(
+                values
+                    .map(|(sign, text)| format!("{sign}{text}"))
+                    .chain(lines),
+            );
         }
         rows
     };
@@ -53,15 +68,26 @@ fn told(report: &Value) -> Told {
 fn every_form_agrees_with_the_json_on_actions_and_changed_attributes() {
     let (mut compared, mut misses) = (0, Vec::new());
     for case in cases() {
-        let has = |file: &&str| root().join("tests/corpus").join(&case.name).join(file).exists();
+        let has = |file: &&str| {
+            root()
+                .join("tests/corpus")
+                .join(&case.name)
+                .join(file)
+                .exists()
+        };
         if !has(&"plan.json") {
             continue;
         }
         let json = told(&report_of(&case.name, &["plan.json"]));
-        for file in ["plan.txt", "plan.ansi.txt", "plan.jsonl", "plan.tfplan"].into_iter().filter(has) {
+        for file in ["plan.txt", "plan.ansi.txt", "plan.jsonl", "plan.tfplan"]
+            .into_iter()
+            .filter(has)
+        {
             let other = told(&report_of(&case.name, &[file]));
             let actions = |told: &Told| {
-                told.iter().map(|(address, (action, _))| format!("{address} {action}")).collect::<Vec<_>>()
+                told.iter()
+                    .map(|(address, (action, _))| format!("{address} {action}"))
+                    .collect::<Vec<_>>()
             };
             assert_eq!(actions(&other), actions(&json), "{} {file}", case.name);
             for (address, (action, rows)) in other.iter().filter(|_| file != "plan.jsonl") {
@@ -71,7 +97,9 @@ fn every_form_agrees_with_the_json_on_actions_and_changed_attributes() {
                     wanted.contains_key(name) || (values.is_empty() && file != "plan.tfplan")
                 });
                 let must_have_all = file == "plan.tfplan" || action == "\"update\"";
-                if !has_no_extra || (must_have_all && !wanted.keys().all(|name| rows.contains_key(name))) {
+                if !has_no_extra
+                    || (must_have_all && !wanted.keys().all(|name| rows.contains_key(name)))
+                {
                     misses.push(format!(
                         "{} {file} {address}: {:?}, JSON has {:?}",
                         case.name,
@@ -99,12 +127,27 @@ fn every_form_agrees_with_the_json_on_actions_and_changed_attributes() {
 fn a_saved_plan_adds_source_lines_functions_lifecycle_versions_and_old_lookups() {
     let saved = |case| report_of(case, &["plan.tfplan"]);
     let report = saved("founding/ssm-ami-through-local");
-    let template = change(&report, "module.ecs-cluster.module.asg.aws_launch_template.this[0]");
+    let template = change(
+        &report,
+        "module.ecs-cluster.module.asg.aws_launch_template.this[0]",
+    );
     assert_eq!(template["cause"]["confidence"], "certain");
-    assert_says(&template["cause"]["evidence"], &["At the last apply", "`modules/asg/main.tf`, line"]);
-    assert_says(&template["fixes"][0]["code"], &["# modules/asg/main.tf, line"]);
-    let group = change(&report, "module.ecs-cluster.module.asg.aws_autoscaling_group.this[0]");
-    assert_eq!(group["cause"]["confidence"], "certain", "the reference is in a dynamic block");
+    assert_says(
+        &template["cause"]["evidence"],
+        &["At the last apply", "`modules/asg/main.tf`, line"],
+    );
+    assert_says(
+        &template["fixes"][0]["code"],
+        &["# modules/asg/main.tf, line"],
+    );
+    let group = change(
+        &report,
+        "module.ecs-cluster.module.asg.aws_autoscaling_group.this[0]",
+    );
+    assert_eq!(
+        group["cause"]["confidence"], "certain",
+        "the reference is in a dynamic block"
+    );
     assert_eq!(report["inputs"][0]["providers"][0]["version"], "5.23.1");
     assert_says(
         &change(&saved("core/forced-three-ways"), "null_resource.migrate")["cause"],

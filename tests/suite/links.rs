@@ -10,8 +10,8 @@ use whyplan_report::link::{DEFAULT_LIMIT, Target, decode};
 use whyplan_report::markdown::{self, Links};
 
 use crate::support::{
-    all_reports, cases, gzip, items, large_plan, opened, report, report_of, root, texts, try_report, typed,
-    viewer,
+    all_reports, cases, gzip, items, large_plan, opened, report, report_of, root, texts,
+    try_report, typed, viewer,
 };
 
 fn findings(report: &Report) -> String {
@@ -35,14 +35,27 @@ fn the_findings_of_every_case_fit_one_link_and_nine_in_ten_fit_whole() {
     let (mut whole, reports) = (0, all_reports());
     for (name, report) in &reports {
         let report = typed(report);
-        let [link] = &viewer().links(&report, DEFAULT_LIMIT)[..] else { panic!("{name}: not one link") };
-        assert!(link.url.len() <= DEFAULT_LIMIT && link.story.is_none(), "{name}");
+        let [link] = &viewer().links(&report, DEFAULT_LIMIT)[..] else {
+            panic!("{name}: not one link")
+        };
+        assert!(
+            link.url.len() <= DEFAULT_LIMIT && link.story.is_none(),
+            "{name}"
+        );
         assert_eq!(findings(&opened(&link.url)), findings(&report), "{name}");
-        assert_eq!(opened(&link.url) == report, link.left_out.is_none(), "{name}");
+        assert_eq!(
+            opened(&link.url) == report,
+            link.left_out.is_none(),
+            "{name}"
+        );
         whole += usize::from(link.left_out.is_none());
     }
     println!("{whole} of {} fit whole", reports.len());
-    assert!(whole * 10 >= reports.len() * 9, "{whole} of {}", reports.len());
+    assert!(
+        whole * 10 >= reports.len() * 9,
+        "{whole} of {}",
+        reports.len()
+    );
 }
 
 #[test]
@@ -62,7 +75,11 @@ fn diffs_go_from_the_least_severe_up_and_then_each_story_gets_a_link() {
     assert!(links.len() > 1 && links.iter().all(|link| link.url.len() <= 1100));
     let worst = opened(&links[0].url);
     assert_eq!(
-        (worst.changes[0].address.as_str(), &worst.summary, &worst.verdict),
+        (
+            worst.changes[0].address.as_str(),
+            &worst.summary,
+            &worst.verdict
+        ),
         ("aws_db_instance.orders", &report.summary, &report.verdict)
     );
     assert!(worst.shortening().unwrap().contains("40 changes"));
@@ -72,15 +89,22 @@ fn diffs_go_from_the_least_severe_up_and_then_each_story_gets_a_link() {
 #[test]
 fn a_link_to_one_change_holds_that_change() {
     let report = typed(&report(large_plan(2000)));
-    let link = viewer().link_to(&report, Target::Change(1234), DEFAULT_LIMIT).unwrap();
+    let link = viewer()
+        .link_to(&report, Target::Change(1234), DEFAULT_LIMIT)
+        .unwrap();
     assert!(link.url.ends_with("&change=1"));
     assert_eq!(opened(&link.url).changes[0], report.changes[1234]);
 }
 
 #[test]
 fn a_link_that_is_cut_damaged_newer_or_a_bomb_says_so() {
-    let url =
-        viewer().links(&typed(&report_of("aws/tag-drift", &["plan.json"])), DEFAULT_LIMIT).remove(0).url;
+    let url = viewer()
+        .links(
+            &typed(&report_of("aws/tag-drift", &["plan.json"])),
+            DEFAULT_LIMIT,
+        )
+        .remove(0)
+        .url;
     let payload = url.split_once("#r=").unwrap().1;
     let error = |payload: &str| decode(payload).unwrap_err().to_string();
     (0..payload.len() - 2)
@@ -88,15 +112,24 @@ fn a_link_that_is_cut_damaged_newer_or_a_bomb_says_so() {
         .for_each(|length| assert!(error(&payload[..length]).contains("cut off or damaged")));
     for at in (2..payload.len() - 3).step_by(5) {
         let other = if &payload[at..=at] == "A" { "B" } else { "A" };
-        assert!(error(&format!("{}{other}{}", &payload[..at], &payload[at + 1..])).contains("damaged"));
+        assert!(
+            error(&format!("{}{other}{}", &payload[..at], &payload[at + 1..])).contains("damaged")
+        );
     }
     assert!(error(&payload.replacen('1', "2", 1)).contains("newer whyplan"));
     // Gzip's header has 10 bytes, of which the last four stand in for the checksum.
     assert!(
-        error(&format!("1.{}", URL_SAFE_NO_PAD.encode(&gzip(&vec![b' '; 17 << 20])[6..])))
-            .contains("expands")
+        error(&format!(
+            "1.{}",
+            URL_SAFE_NO_PAD.encode(&gzip(&vec![b' '; 17 << 20])[6..])
+        ))
+        .contains("expands")
     );
-    assert!(try_report(&[br#"{"schema":2,"verdict":"new"}"#]).unwrap_err().contains("newer whyplan"));
+    assert!(
+        try_report(&[br#"{"schema":2,"verdict":"new"}"#])
+            .unwrap_err()
+            .contains("newer whyplan")
+    );
 }
 
 /// Never edit or remove a file in `tests/stored`: each stands for what users have kept.
@@ -120,10 +153,15 @@ fn stored_links_and_reports_open_whole() {
 /// A later release may add fields, and nothing else.
 fn assert_contains(now: &Value, stored: &Value) {
     match stored {
-        Value::Object(fields) => fields.iter().for_each(|(name, value)| assert_contains(&now[name], value)),
+        Value::Object(fields) => fields
+            .iter()
+            .for_each(|(name, value)| assert_contains(&now[name], value)),
         Value::Array(elements) => {
             assert_eq!(items(now).len(), elements.len());
-            items(now).iter().zip(elements).for_each(|(now, stored)| assert_contains(now, stored));
+            items(now)
+                .iter()
+                .zip(elements)
+                .for_each(|(now, stored)| assert_contains(now, stored));
         }
         _ => assert_eq!(now, stored),
     }
@@ -159,11 +197,17 @@ fn the_form_with_no_values_has_none_of_those_that_the_diffs_show() {
             .changes
             .iter()
             .flat_map(|it| {
-                it.diff.iter().map(|row| row.path.clone()).chain([it.address.clone(), it.cause.root.clone()])
+                it.diff
+                    .iter()
+                    .map(|row| row.path.clone())
+                    .chain([it.address.clone(), it.cause.root.clone()])
             })
             .collect();
         let text = stripped.to_json();
-        for row in items(&report["changes"]).iter().flat_map(|change| items(&change["diff"])) {
+        for row in items(&report["changes"])
+            .iter()
+            .flat_map(|change| items(&change["diff"]))
+        {
             for value in [&row["before"], &row["after"]]
                 .into_iter()
                 .filter_map(|side| side["text"].as_str()?.strip_prefix('"')?.strip_suffix('"'))

@@ -11,7 +11,9 @@ use crate::support::{cases, fixture, gzip, items, seeded, try_report};
 
 fn paths(names: &[&str]) -> Vec<String> {
     let cases = cases();
-    let files = cases.iter().flat_map(|case| case.runs().map(move |(_, files)| (case, files[0])));
+    let files = cases
+        .iter()
+        .flat_map(|case| case.runs().map(move |(_, files)| (case, files[0])));
     files
         .filter(|(_, file)| names.contains(file))
         .map(|(case, file)| format!("{}/{file}", case.name))
@@ -27,15 +29,26 @@ fn text(path: &str) -> String {
 }
 
 fn each_line(text: &str, change: impl Fn(usize, &str) -> String) -> String {
-    text.lines().enumerate().map(|(number, line)| change(number, line) + "\n").collect()
+    text.lines()
+        .enumerate()
+        .map(|(number, line)| change(number, line) + "\n")
+        .collect()
 }
 
 fn prefixed(text: &str, style: usize) -> String {
     match style {
-        0 => each_line(text, |n, line| format!("2024-05-06T07:08:{:02}.{n:07}Z {line}", n % 60)),
-        1 => each_line(text, |n, line| format!("[2024-05-06T07:08:{:02}.123Z] {line}", n % 60)),
-        2 => each_line(text, |n, line| format!("2024-05-06T07:08:09.{n:06}Z 01O \u{1b}[0K{line}\u{1b}[0;m")),
-        3 => each_line(text, |n, line| format!("plan\tRun plan\t2024-05-06T07:08:09.{n:07}Z {line}")),
+        0 => each_line(text, |n, line| {
+            format!("2024-05-06T07:08:{:02}.{n:07}Z {line}", n % 60)
+        }),
+        1 => each_line(text, |n, line| {
+            format!("[2024-05-06T07:08:{:02}.123Z] {line}", n % 60)
+        }),
+        2 => each_line(text, |n, line| {
+            format!("2024-05-06T07:08:09.{n:06}Z 01O \u{1b}[0K{line}\u{1b}[0;m")
+        }),
+        3 => each_line(text, |n, line| {
+            format!("plan\tRun plan\t2024-05-06T07:08:09.{n:07}Z {line}")
+        }),
         4 => each_line(text, |n, line| format!("07:08:{:02} {line}", n % 60)),
         5 => each_line(text, |_, line| format!("> {line}").trim_end().to_owned()),
         6 => format!("Here it is:\n\n```\n{text}\n```\nAny idea?\n"),
@@ -48,8 +61,14 @@ fn encoded(text: &str, style: usize) -> Vec<u8> {
     match style {
         0 => format!("\u{feff}{text}").into(),
         1 => windows.into(),
-        2 => format!("\u{feff}{windows}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        3 => format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        2 => format!("\u{feff}{windows}")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect(),
+        3 => format!("\u{feff}{text}")
+            .encode_utf16()
+            .flat_map(u16::to_be_bytes)
+            .collect(),
         4 => gzip(text.as_bytes()),
         _ => text.into(),
     }
@@ -57,7 +76,11 @@ fn encoded(text: &str, style: usize) -> Vec<u8> {
 
 #[test]
 fn a_prefix_and_an_encoding_change_nothing() {
-    let inputs = (fixtures(&["plan.json", "plan.txt", "plan.ansi.txt", "plan.jsonl"]), 0..8usize, 0..6usize);
+    let inputs = (
+        fixtures(&["plan.json", "plan.txt", "plan.ansi.txt", "plan.jsonl"]),
+        0..8usize,
+        0..6usize,
+    );
     seeded(600, inputs, |(path, prefix, encoding)| {
         let original = text(&path);
         let mangled = encoded(&prefixed(&original, prefix), encoding);
@@ -71,15 +94,24 @@ fn a_prefix_and_an_encoding_change_nothing() {
 fn outline(report: &Value, only_counted: bool) -> Vec<String> {
     let is_kept = |it: &&Value| {
         !only_counted
-            || ["create", "update", "replace", "delete"].iter().any(|action| it["action"] == *action)
+            || ["create", "update", "replace", "delete"]
+                .iter()
+                .any(|action| it["action"] == *action)
     };
     let change = |it: &Value| format!("{} {} {}", it["address"], it["action"], it["forced_by"]);
-    items(&report["changes"]).iter().filter(is_kept).map(change).collect()
+    items(&report["changes"])
+        .iter()
+        .filter(is_kept)
+        .map(change)
+        .collect()
 }
 
 #[test]
 fn moved_signs_lost_indentation_and_unknown_prefixes_keep_every_change() {
-    for (path, style) in paths(&["plan.txt"]).iter().flat_map(|path| (0..6).map(move |style| (path, style))) {
+    for (path, style) in paths(&["plan.txt"])
+        .iter()
+        .flat_map(|path| (0..6).map(move |style| (path, style)))
+    {
         let original = text(path);
         // These have a prefix already, which hides the indentation from such tools.
         if original.starts_with(|first: char| first.is_ascii_digit() || first == '>') {
@@ -99,17 +131,31 @@ fn moved_signs_lost_indentation_and_unknown_prefixes_keep_every_change() {
                 _ => line.to_owned(),
             }
         });
-        let [mangled, original] = [mangled, original].map(|text| try_report(&[text.as_bytes()]).expect(path));
-        assert_eq!(outline(&mangled, false), outline(&original, false), "{path} {style}");
+        let [mangled, original] =
+            [mangled, original].map(|text| try_report(&[text.as_bytes()]).expect(path));
+        assert_eq!(
+            outline(&mangled, false),
+            outline(&original, false),
+            "{path} {style}"
+        );
         assert_eq!(mangled["warnings"], original["warnings"], "{path} {style}");
-        assert!(style == 1 || mangled["verdict"] == original["verdict"], "{path} {style}");
+        assert!(
+            style == 1 || mangled["verdict"] == original["verdict"],
+            "{path} {style}"
+        );
     }
 }
 
 #[test]
 fn what_is_cut_says_so_or_has_every_change() {
     let inputs = (
-        fixtures(&["plan.json", "plan.txt", "plan.ansi.txt", "plan.jsonl", "plan.tfplan"]),
+        fixtures(&[
+            "plan.json",
+            "plan.txt",
+            "plan.ansi.txt",
+            "plan.jsonl",
+            "plan.tfplan",
+        ]),
         any::<Index>(),
         any::<bool>(),
     );
@@ -136,16 +182,27 @@ fn what_is_cut_says_so_or_has_every_change() {
 
 #[test]
 fn corrupted_bytes_never_panic() {
-    let edits =
-        prop::collection::vec((any::<Index>(), select(b"\"\\{}[]#\n -+~=\x00\xff\xe2".to_vec())), 1..20);
+    let edits = prop::collection::vec(
+        (
+            any::<Index>(),
+            select(b"\"\\{}[]#\n -+~=\x00\xff\xe2".to_vec()),
+        ),
+        1..20,
+    );
     seeded(
         600,
-        (fixtures(&["plan.json", "plan.txt", "plan.jsonl", "plan.tfplan"]), edits),
+        (
+            fixtures(&["plan.json", "plan.txt", "plan.jsonl", "plan.tfplan"]),
+            edits,
+        ),
         |(path, edits)| {
             let mut bytes = fixture(&path);
-            edits.into_iter().for_each(|(place, byte)| *place.get_mut(&mut bytes) = byte);
+            edits
+                .into_iter()
+                .for_each(|(place, byte)| *place.get_mut(&mut bytes) = byte);
             prop_assert!(
-                try_report(&[&bytes]).map_or_else(|error| !error.is_empty(), |report| report["schema"] == 1)
+                try_report(&[&bytes])
+                    .map_or_else(|error| !error.is_empty(), |report| report["schema"] == 1)
             );
             Ok(())
         },
@@ -157,9 +214,15 @@ fn input_past_the_limits_is_refused() {
     // Gzip members may follow each other, so one small member repeated makes a large input cheaply.
     let bomb = gzip(&vec![b' '; 1 << 20]).repeat(257);
     assert!(try_report(&[&bomb]).unwrap_err().contains("256 MiB"));
-    let deep =
-        format!("  # a_b.c will be created\n  + resource \"a_b\" \"c\" {{\n{}", "+ a = {\n".repeat(100_000));
-    assert!(try_report(&[deep.as_bytes()]).unwrap_err().contains("128 levels"));
+    let deep = format!(
+        "  # a_b.c will be created\n  + resource \"a_b\" \"c\" {{\n{}",
+        "+ a = {\n".repeat(100_000)
+    );
+    assert!(
+        try_report(&[deep.as_bytes()])
+            .unwrap_err()
+            .contains("128 levels")
+    );
 }
 
 /// A zip archive of stored members.
@@ -179,20 +242,39 @@ fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
 
 /// One length-delimited protobuf field.
 fn field(number: u8, content: &[u8]) -> Vec<u8> {
-    [&[number << 3 | 2, u8::try_from(content.len()).ok().filter(|length| *length < 128).unwrap()], content]
-        .concat()
+    [
+        &[
+            number << 3 | 2,
+            u8::try_from(content.len())
+                .ok()
+                .filter(|length| *length < 128)
+                .unwrap(),
+        ],
+        content,
+    ]
+    .concat()
 }
 
 /// A saved plan with one change to `a_b.c`, whose new value is `{"note": "Walrus41Old"}`.
 fn saved_plan(format: u8, action: u8, more: &[u8]) -> Vec<u8> {
-    let change = [&[0x08, action], &field(2, &field(1, b"\x81\xa4note\xabWalrus41Old"))[..]].concat();
+    let change = [
+        &[0x08, action],
+        &field(2, &field(1, b"\x81\xa4note\xabWalrus41Old"))[..],
+    ]
+    .concat();
     let resource = [field(13, b"a_b.c"), field(9, &change)].concat();
-    zip(&[("tfplan", &[&[0x08, format], &field(3, &resource)[..], more].concat())])
+    zip(&[(
+        "tfplan",
+        &[&[0x08, format], &field(3, &resource)[..], more].concat(),
+    )])
 }
 
 #[test]
 fn a_saved_plan_that_is_not_recognised_is_refused() {
-    assert_eq!(try_report(&[&saved_plan(3, 1, &[])]).unwrap()["changes"][0]["action"], "create");
+    assert_eq!(
+        try_report(&[&saved_plan(3, 1, &[])]).unwrap()["changes"][0]["action"],
+        "create"
+    );
     let whole = fixture("core/targeted/plan.tfplan");
     for (input, cause) in [
         (saved_plan(4, 1, &[]), "format version"),
@@ -203,15 +285,36 @@ fn a_saved_plan_that_is_not_recognised_is_refused() {
         (b"tfplan\x02\x00".to_vec(), "0.11"),
     ] {
         let error = try_report(&[&input]).unwrap_err();
-        assert!(error.contains(cause) && error.contains("show -json"), "{error}");
+        assert!(
+            error.contains(cause) && error.contains("show -json"),
+            "{error}"
+        );
     }
 }
 
 #[test]
 fn backend_settings_never_reach_the_report() {
-    let backend =
-        field(13, &field(2, &field(1, b"\x82\xa6bucket\xabour-states!\xaasecret_key\xabWalrus41Old")));
-    assert!(try_report(&[&saved_plan(3, 1, &[])]).unwrap().to_string().contains("Walrus41Old"));
-    let report = try_report(&[&saved_plan(3, 1, &backend)]).unwrap().to_string();
-    assert!(!report.contains("Walrus41Old") && !report.contains("our-states"), "{report}");
+    let backend = field(
+        13,
+        &field(
+            2,
+            &field(
+                1,
+                b"\x82\xa6bucket\xabour-states!\xaasecret_key\xabWalrus41Old",
+            ),
+        ),
+    );
+    assert!(
+        try_report(&[&saved_plan(3, 1, &[])])
+            .unwrap()
+            .to_string()
+            .contains("Walrus41Old")
+    );
+    let report = try_report(&[&saved_plan(3, 1, &backend)])
+        .unwrap()
+        .to_string();
+    assert!(
+        !report.contains("Walrus41Old") && !report.contains("our-states"),
+        "{report}"
+    );
 }

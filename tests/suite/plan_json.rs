@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{assert_says, change, delete, entry, fixture, items, plan, report, report_of, texts};
+use crate::support::{
+    assert_says, change, delete, entry, fixture, items, plan, report, report_of, texts,
+};
 
 fn corpus_plan(case: &str) -> Value {
     serde_json::from_slice(&fixture(&format!("{case}/plan.json"))).unwrap()
@@ -13,7 +15,10 @@ fn numbers_are_compared_and_shown_exactly() {
     let report = report_of("core/heredoc-and-json", &["plan.json"]);
     assert_says(
         &change(&report, "terraform_data.quota")["diff"][0],
-        &["123456789012345678901234567890", "123456789012345678901234567891"],
+        &[
+            "123456789012345678901234567890",
+            "123456789012345678901234567891",
+        ],
     );
     assert_says(
         &change(&report, "terraform_data.sequence")["diff"][0],
@@ -24,22 +29,46 @@ fn numbers_are_compared_and_shown_exactly() {
 #[test]
 fn moves_imports_and_forgets_are_counted_and_marked() {
     let report = report_of("core/import-and-forget", &["plan.json"]);
-    assert_eq!([&report["summary"]["import"], &report["summary"]["forget"]], [3, 1]);
+    assert_eq!(
+        [&report["summary"]["import"], &report["summary"]["forget"]],
+        [3, 1]
+    );
     assert_eq!(change(&report, "random_id.suffix")["imported"], true);
     let report = report_of("core/moved-blocks", &["plan.json"]);
-    assert_eq!(change(&report, "random_pet.database")["moved_from"], "random_pet.db");
-    assert_says(&change(&report, "random_uuid.typo")["cause"], &["does not declare"]);
+    assert_eq!(
+        change(&report, "random_pet.database")["moved_from"],
+        "random_pet.db"
+    );
+    assert_says(
+        &change(&report, "random_uuid.typo")["cause"],
+        &["does not declare"],
+    );
 }
 
 #[test]
 fn outputs_checks_actions_and_drift_each_have_a_place() {
     let report = report_of("core/outputs-and-checks", &["plan.json"]);
-    let outputs: Vec<_> =
-        items(&report["outputs"]).iter().map(|it| format!("{} {}", it["action"], it["name"])).collect();
-    assert_eq!(outputs, [r#""create" "names""#, r#""delete" "old_name""#, r#""update" "replicas""#]);
-    assert_says(&report["notices"], &["check.redundant", "At least two replicas"]);
+    let outputs: Vec<_> = items(&report["outputs"])
+        .iter()
+        .map(|it| format!("{} {}", it["action"], it["name"]))
+        .collect();
+    assert_eq!(
+        outputs,
+        [
+            r#""create" "names""#,
+            r#""delete" "old_name""#,
+            r#""update" "replicas""#
+        ]
+    );
+    assert_says(
+        &report["notices"],
+        &["check.redundant", "At least two replicas"],
+    );
     assert_says(&report["verdict"], &["1 check failed"]);
-    assert_says(&report_of("core/actions", &["plan.json"])["notices"], &["action.local_command.announce"]);
+    assert_says(
+        &report_of("core/actions", &["plan.json"])["notices"],
+        &["action.local_command.announce"],
+    );
     let refresh = report_of("core/refresh-only", &["plan.json"]);
     assert_eq!(refresh["drift"][0]["matters"], true);
     assert_says(&refresh["verdict"], &["only refreshes"]);
@@ -48,7 +77,10 @@ fn outputs_checks_actions_and_drift_each_have_a_place() {
 #[test]
 fn drift_matters_only_where_the_plan_reverts_it() {
     let mattering = |case| {
-        items(&report_of(case, &["plan.json"])["drift"]).iter().filter(|it| it["matters"] == true).count()
+        items(&report_of(case, &["plan.json"])["drift"])
+            .iter()
+            .filter(|it| it["matters"] == true)
+            .count()
     };
     assert_eq!(
         [
@@ -74,7 +106,13 @@ fn an_unfamiliar_action_is_a_warning_and_never_harmless() {
         entry("a_b.c", &["archive"], json!({}), json!({}), Value::Null),
         delete("null_resource.d", json!({})),
     ]));
-    assert_eq!([&report["changes"][0]["action"], &report["changes"][1]["action"]], ["unknown", "delete"]);
+    assert_eq!(
+        [
+            &report["changes"][0]["action"],
+            &report["changes"][1]["action"]
+        ],
+        ["unknown", "delete"]
+    );
     assert_eq!(report["verdict"]["complete"], false);
     assert_eq!(report["verdict"]["severity"], "high");
     assert_says(&report["warnings"], &["`archive`"]);
@@ -88,7 +126,10 @@ fn an_unfamiliar_field_or_reason_is_a_warning_and_the_rest_is_read() {
         let report = report(plan);
         assert_says(&report["warnings"], &["`novelty`"]);
         assert_eq!(
-            [&report["verdict"]["complete"], &report["verdict"]["severity"]],
+            [
+                &report["verdict"]["complete"],
+                &report["verdict"]["severity"]
+            ],
             [&json!(false), &json!("critical")]
         );
     }
@@ -102,26 +143,41 @@ fn a_targeted_plan_shows_even_where_the_format_does_not_say_so() {
     let mut targeted = corpus_plan("core/targeted");
     targeted.as_object_mut().unwrap().remove("complete");
     assert_says(&report(targeted)["warnings"], &["-target"]);
-    assert_eq!(report_of("core/opentofu", &["plan.json"])["verdict"]["complete"], true);
+    assert_eq!(
+        report_of("core/opentofu", &["plan.json"])["verdict"]["complete"],
+        true
+    );
 }
 
 #[test]
 fn deferred_resources_make_the_plan_incomplete() {
     let mut deferring = plan([]);
-    deferring["deferred_changes"] =
-        json!([{"reason": "instance_count_unknown", "resource_change": delete("a_b.c[*]", json!({}))}]);
+    deferring["deferred_changes"] = json!([{"reason": "instance_count_unknown", "resource_change": delete("a_b.c[*]", json!({}))}]);
     let report = report(deferring);
     assert_says(&report["warnings"], &["a_b.c[*]", "instance_count_unknown"]);
-    assert!(!report["verdict"]["headline"].as_str().unwrap().starts_with("No changes"));
+    assert!(
+        !report["verdict"]["headline"]
+            .as_str()
+            .unwrap()
+            .starts_with("No changes")
+    );
 }
 
 #[test]
 fn a_replacement_that_forgets_the_old_object_destroys_nothing() {
     for actions in [["create", "forget"], ["forget", "create"]] {
         let more = json!({"replace_paths": [["size"]]});
-        let report =
-            report(plan([entry("aws_ebs_volume.a", &actions, json!({"size": 1}), json!({"size": 2}), more)]));
-        assert_eq!([&report["summary"]["add"], &report["summary"]["destroy"]], [1, 0]);
+        let report = report(plan([entry(
+            "aws_ebs_volume.a",
+            &actions,
+            json!({"size": 1}),
+            json!({"size": 2}),
+            more,
+        )]));
+        assert_eq!(
+            [&report["summary"]["add"], &report["summary"]["destroy"]],
+            [1, 0]
+        );
         assert_eq!(report["changes"][0]["risks"], json!([]));
     }
 }

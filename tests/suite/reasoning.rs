@@ -7,9 +7,23 @@ use crate::support::{assert_says, change, delete, entry, items, plan, report, ri
 
 fn replace(address: &str, order: [&str; 2], before: Value, edit: Value) -> Value {
     let mut after = before.clone();
-    after.as_object_mut().unwrap().extend(edit.as_object().unwrap().clone());
-    let paths: Vec<[&String; 1]> = edit.as_object().unwrap().keys().map(|name| [name]).collect();
-    entry(address, &order, before, after, json!({"replace_paths": paths}))
+    after
+        .as_object_mut()
+        .unwrap()
+        .extend(edit.as_object().unwrap().clone());
+    let paths: Vec<[&String; 1]> = edit
+        .as_object()
+        .unwrap()
+        .keys()
+        .map(|name| [name])
+        .collect();
+    entry(
+        address,
+        &order,
+        before,
+        after,
+        json!({"replace_paths": paths}),
+    )
 }
 
 const DESTROY_FIRST: [&str; 2] = ["delete", "create"];
@@ -20,37 +34,63 @@ fn only(entry: Value) -> Value {
 }
 
 fn on_release(plan: &Value, provider: &str, version: &str) -> Value {
-    let inputs = vec![Input::new(None, plan.to_string().into()), Input::provider_version(provider, version)];
-    serde_json::from_str::<Value>(&analyse(inputs).unwrap().to_json()).unwrap()["changes"][0].clone()
+    let inputs = vec![
+        Input::new(None, plan.to_string().into()),
+        Input::provider_version(provider, version),
+    ];
+    serde_json::from_str::<Value>(&analyse(inputs).unwrap().to_json()).unwrap()["changes"][0]
+        .clone()
 }
 
 #[test]
 fn a_destroy_obeys_the_old_state() {
-    let database = |old: Value, edit: Value| only(replace("aws_db_instance.a", DESTROY_FIRST, old, edit));
+    let database =
+        |old: Value, edit: Value| only(replace("aws_db_instance.a", DESTROY_FIRST, old, edit));
     assert_eq!(
-        database(json!({"skip_final_snapshot": true}), json!({"skip_final_snapshot": false}))["severity"],
+        database(
+            json!({"skip_final_snapshot": true}),
+            json!({"skip_final_snapshot": false})
+        )["severity"],
         "critical"
     );
     let saved = database(
         json!({"skip_final_snapshot": false, "final_snapshot_identifier": "x"}),
         json!({"engine": "b"}),
     );
-    assert_eq!((&saved["severity"], risk_kinds(&saved)), (&json!("high"), vec!["data-loss", "downtime"]));
+    assert_eq!(
+        (&saved["severity"], risk_kinds(&saved)),
+        (&json!("high"), vec!["data-loss", "downtime"])
+    );
     assert_says(
-        &database(json!({"deletion_protection": true}), json!({"deletion_protection": false}))["risks"],
+        &database(
+            json!({"deletion_protection": true}),
+            json!({"deletion_protection": false}),
+        )["risks"],
         &["apply-failure", "too late"],
     );
-    assert_eq!(only(delete("aws_s3_bucket.a", json!({"force_destroy": true})))["severity"], "critical");
     assert_eq!(
-        risk_kinds(&only(delete("aws_s3_bucket.a", json!({"force_destroy": false})))),
+        only(delete("aws_s3_bucket.a", json!({"force_destroy": true})))["severity"],
+        "critical"
+    );
+    assert_eq!(
+        risk_kinds(&only(delete(
+            "aws_s3_bucket.a",
+            json!({"force_destroy": false})
+        ))),
         ["data-loss", "apply-failure"]
     );
     assert_eq!(
-        only(delete("google_sql_database.a", json!({"deletion_policy": "ABANDON"})))["risks"],
+        only(delete(
+            "google_sql_database.a",
+            json!({"deletion_policy": "ABANDON"})
+        ))["risks"],
         json!([])
     );
     assert_says(
-        &only(delete("acme_thing.a", json!({"deletion_policy": "PREVENT"})))["risks"],
+        &only(delete(
+            "acme_thing.a",
+            json!({"deletion_policy": "PREVENT"}),
+        ))["risks"],
         &["`PREVENT` in the state"],
     );
 }
@@ -58,46 +98,88 @@ fn a_destroy_obeys_the_old_state() {
 #[test]
 fn a_lost_database_outranks_a_placeholder_and_its_tags_are_no_risk() {
     let report = report(plan([
-        replace("null_resource.a", DESTROY_FIRST, json!({}), json!({"triggers": {"a": "1"}})),
-        update("aws_db_instance.tagged", json!({"tags": {"a": "1"}}), json!({"tags": {"a": "2"}})),
+        replace(
+            "null_resource.a",
+            DESTROY_FIRST,
+            json!({}),
+            json!({"triggers": {"a": "1"}}),
+        ),
+        update(
+            "aws_db_instance.tagged",
+            json!({"tags": {"a": "1"}}),
+            json!({"tags": {"a": "2"}}),
+        ),
         delete("azurerm_mssql_database.lost", json!({"name": "a"})),
     ]));
     let stories: Vec<String> = items(&report["stories"])
         .iter()
         .map(|it| format!("{} {}", it["root"], it["severity"]).replace('"', ""))
         .collect();
-    assert_eq!(stories[1..], ["null_resource.a low", "aws_db_instance.tagged none"]);
+    assert_eq!(
+        stories[1..],
+        ["null_resource.a low", "aws_db_instance.tagged none"]
+    );
 }
 
 #[test]
 fn a_container_takes_its_contents_with_it() {
-    for address in ["azurerm_resource_group.a", "kubernetes_namespace_v1.a", "google_project.a"] {
-        assert!(risk_kinds(&only(delete(address, json!({})))).contains(&"data-loss"), "{address}");
+    for address in [
+        "azurerm_resource_group.a",
+        "kubernetes_namespace_v1.a",
+        "google_project.a",
+    ] {
+        assert!(
+            risk_kinds(&only(delete(address, json!({})))).contains(&"data-loss"),
+            "{address}"
+        );
     }
 }
 
 #[test]
 fn the_order_of_a_replacement_decides_between_a_gap_and_a_collision() {
     let risks = |order, edit| {
-        risk_kinds(&only(replace("aws_autoscaling_group.a", order, json!({"name": "a"}), edit))).join(" ")
+        risk_kinds(&only(replace(
+            "aws_autoscaling_group.a",
+            order,
+            json!({"name": "a"}),
+            edit,
+        )))
+        .join(" ")
     };
     assert!(risks(DESTROY_FIRST, json!({"context": "b"})).contains("downtime"));
-    assert_eq!(risks(CREATE_FIRST, json!({"context": "b"})), "apply-failure");
+    assert_eq!(
+        risks(CREATE_FIRST, json!({"context": "b"})),
+        "apply-failure"
+    );
     assert_eq!(risks(CREATE_FIRST, json!({"name": "b"})), "");
 }
 
 #[test]
 fn removing_an_allowance_loses_access_and_removing_a_denial_does_not() {
-    let policy = |statements: Value| json!({"policy": json!({"Statement": statements}).to_string()});
-    let (allow, deny) =
-        (json!({"Effect": "Allow", "Action": ["a", "b"]}), json!({"Effect": "Deny", "Action": "c"}));
+    let policy =
+        |statements: Value| json!({"policy": json!({"Statement": statements}).to_string()});
+    let (allow, deny) = (
+        json!({"Effect": "Allow", "Action": ["a", "b"]}),
+        json!({"Effect": "Deny", "Action": "c"}),
+    );
     let risks = |after| {
-        risk_kinds(&only(update("aws_iam_policy.a", policy(json!([allow, deny])), policy(after)))).join(" ")
+        risk_kinds(&only(update(
+            "aws_iam_policy.a",
+            policy(json!([allow, deny])),
+            policy(after),
+        )))
+        .join(" ")
     };
-    assert_eq!(risks(json!([{"Effect": "Allow", "Action": ["a"]}, deny])), "access-loss");
+    assert_eq!(
+        risks(json!([{"Effect": "Allow", "Action": ["a"]}, deny])),
+        "access-loss"
+    );
     assert_eq!(risks(json!([allow])), "");
     assert_eq!(
-        only(delete("azurerm_network_security_rule.a", json!({"access": "Deny"})))["risks"],
+        only(delete(
+            "azurerm_network_security_rule.a",
+            json!({"access": "Deny"})
+        ))["risks"],
         json!([])
     );
 }
@@ -106,11 +188,17 @@ fn removing_an_allowance_loses_access_and_removing_a_denial_does_not() {
 fn a_type_that_is_not_listed_gets_a_marked_guess_from_the_end_of_its_name() {
     let guessed = only(delete("acme_storage_bucket.a", json!({})));
     assert_eq!(
-        [&guessed["unknown_type"], &guessed["risks"][0]["confidence"], &guessed["severity"]],
+        [
+            &guessed["unknown_type"],
+            &guessed["risks"][0]["confidence"],
+            &guessed["severity"]
+        ],
         [&json!(true), &json!("possible"), &json!("high")]
     );
     assert_says(&guessed["risks"], &["a guess"]);
-    assert!(!risk_kinds(&only(delete("acme_storage_bucket_label.a", json!({})))).contains(&"data-loss"));
+    assert!(
+        !risk_kinds(&only(delete("acme_storage_bucket_label.a", json!({})))).contains(&"data-loss")
+    );
 }
 
 #[test]
@@ -123,9 +211,16 @@ fn a_lead_is_never_the_cause_and_never_fires_on_a_release_with_the_fix() {
         json!({"options": preference("DISABLED")}),
     )]);
     let old = on_release(&plan, "aws", "4.23.0");
-    assert_says(&old["versions"], &["aws 4.58.0", "update in place", "you have 4.23.0"]);
+    assert_says(
+        &old["versions"],
+        &["aws 4.58.0", "update in place", "you have 4.23.0"],
+    );
     assert_eq!(old["cause"]["kind"], "edit");
-    assert!(!on_release(&plan, "aws", "4.58.0").to_string().contains("4.58.0"));
+    assert!(
+        !on_release(&plan, "aws", "4.58.0")
+            .to_string()
+            .contains("4.58.0")
+    );
 }
 
 #[test]
@@ -149,7 +244,10 @@ fn two_owners_of_one_list_never_converge() {
     let contested = report(plan([group(), rule("sg-1")]))["changes"][0].clone();
     assert_says(&contested["cause"], &["drift", "aws_security_group_rule.b"]);
     assert!(risk_kinds(&contested).contains(&"second-apply"));
-    assert_eq!(report(plan([group(), rule("sg-2")]))["changes"][0]["cause"]["kind"], "edit");
+    assert_eq!(
+        report(plan([group(), rule("sg-2")]))["changes"][0]["cause"]["kind"],
+        "edit"
+    );
 }
 
 #[test]
@@ -203,8 +301,15 @@ fn fifty_instances_with_one_change_are_one_story() {
 
 #[test]
 fn a_rename_needs_the_same_object_and_a_group_gets_all_its_blocks() {
-    let create =
-        |address: &str, name| entry(address, &["create"], Value::Null, json!({"name": name}), Value::Null);
+    let create = |address: &str, name| {
+        entry(
+            address,
+            &["create"],
+            Value::Null,
+            json!({"name": name}),
+            Value::Null,
+        )
+    };
     let old = |index, name| delete(&format!("a_b.q[{index}]"), json!({"name": name}));
     let report = report(plan([
         old(0, "y"),
@@ -217,7 +322,10 @@ fn a_rename_needs_the_same_object_and_a_group_gets_all_its_blocks() {
     let blocks = "moved {\n  from = a_b.q[0]\n  to   = a_b.q[\"y\"]\n}\n\nmoved {\n  from = a_b.q[1]\n  to   = a_b.q[\"x\"]\n}";
     assert_eq!(report["changes"][0]["fixes"][0]["code"], blocks);
     assert_eq!(
-        [&change(&report, "a_b.q[2]")["cause"]["kind"], &change(&report, "a_b.q[\"z\"]")["cause"]["kind"]],
+        [
+            &change(&report, "a_b.q[2]")["cause"]["kind"],
+            &change(&report, "a_b.q[\"z\"]")["cause"]["kind"]
+        ],
         ["edit", "edit"]
     );
 }
@@ -241,9 +349,13 @@ fn counters_say_which_version_the_apply_makes() {
             "{address}"
         );
     }
-    let flat =
-        report("~ aws_mq_configuration.a\n    data: \"a\" => \"b\"\n    latest_revision: \"3\" => \"0\"\n");
-    assert_says(&flat["changes"][0]["versions"], &["Nothing resets", "version 4"]);
+    let flat = report(
+        "~ aws_mq_configuration.a\n    data: \"a\" => \"b\"\n    latest_revision: \"3\" => \"0\"\n",
+    );
+    assert_says(
+        &flat["changes"][0]["versions"],
+        &["Nothing resets", "version 4"],
+    );
 }
 
 #[test]
@@ -252,9 +364,14 @@ fn documents_and_encoded_scripts_are_diffed_by_what_they_hold() {
     let row = &only(update("a_b.c", yaml("v1.8"), yaml("v1.9")))["diff"][0];
     assert_eq!(
         [&row["path"], &row["decoded"], &row["after"]["changed"]],
-        [&json!("values.image.tag"), &json!(["YAML"]), &json!([[4, 5]])]
+        [
+            &json!("values.image.tag"),
+            &json!(["YAML"]),
+            &json!([[4, 5]])
+        ]
     );
-    let script = |line| json!({"user_data": crate::support::gzip_base64(&format!("#!/bin/sh\n{line}\n"))});
+    let script =
+        |line| json!({"user_data": crate::support::gzip_base64(&format!("#!/bin/sh\n{line}\n"))});
     let row = &only(update("a_b.c", script("echo 1"), script("echo 2")))["diff"][0];
     assert_eq!(
         [&row["decoded"], &row["lines"][2]["line"]["text"]],

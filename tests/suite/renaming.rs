@@ -21,16 +21,24 @@ impl Renaming {
             char::from(alphabet[(mixed >> 20) as usize % alphabet.len()])
         };
         for change in items(&report["changes"]) {
-            for address in [&change["address"], &change["cause"]["root"], &change["moved_from"]]
-                .into_iter()
-                .filter_map(Value::as_str)
+            for address in [
+                &change["address"],
+                &change["cause"]["root"],
+                &change["moved_from"],
+            ]
+            .into_iter()
+            .filter_map(Value::as_str)
             {
-                let bare: String = address.split('[').map(|part| part.rsplit(']').next().unwrap()).collect();
+                let bare: String = address
+                    .split('[')
+                    .map(|part| part.rsplit(']').next().unwrap())
+                    .collect();
                 let bare = bare.replace(".data.", ".");
                 let parts: Vec<&str> = bare.trim_start_matches("data.").split('.').collect();
                 for pair in parts.chunks_exact(2) {
-                    let fresh: String =
-                        (0..4).map(|position| letter(pair[1], position, b"ghjkmnpqrstvwxz")).collect();
+                    let fresh: String = (0..4)
+                        .map(|position| letter(pair[1], position, b"ghjkmnpqrstvwxz"))
+                        .collect();
                     names.insert(
                         format!("{}.{}", pair[0], pair[1]),
                         format!("{}.{}_{fresh}", pair[0], pair[1]),
@@ -39,12 +47,12 @@ impl Renaming {
             }
         }
         for id in text.split(|it: char| !it.is_ascii_alphanumeric() && it != '-') {
-            if let Some((kind, digits)) = id
-                .split_once('-')
-                .filter(|(_, digits)| digits.len() == 17 && digits.bytes().all(|it| it.is_ascii_hexdigit()))
-            {
-                let fresh: String =
-                    (0..digits.len()).map(|position| letter(id, position, b"0123456789abcdef")).collect();
+            if let Some((kind, digits)) = id.split_once('-').filter(|(_, digits)| {
+                digits.len() == 17 && digits.bytes().all(|it| it.is_ascii_hexdigit())
+            }) {
+                let fresh: String = (0..digits.len())
+                    .map(|position| letter(id, position, b"0123456789abcdef"))
+                    .collect();
                 names.insert(id.to_owned(), format!("{kind}-{fresh}"));
             }
         }
@@ -59,7 +67,9 @@ impl Renaming {
             };
             let mut parts = renamed.split(old.as_str());
             let first = parts.next().unwrap().to_owned();
-            renamed = parts.fold(first, |done, rest| done + if is_whole(rest) { new } else { old } + rest);
+            renamed = parts.fold(first, |done, rest| {
+                done + if is_whole(rest) { new } else { old } + rest
+            });
             // Where a block is declared, its name stands apart from its type.
             if let Some(((kind, old), (_, new))) = old.split_once('.').zip(new.split_once('.')) {
                 let forms: [fn(&str, &str) -> String; 5] = [
@@ -68,11 +78,16 @@ impl Renaming {
                     |kind, name| format!("{kind} \\\"{name}\\\""),
                     |kind, name| format!("\"type\":\"{kind}\",\"name\":\"{name}\""),
                     |kind, name| {
-                        if kind == "module" { format!("\"{name}\":{{\"source\"") } else { String::from("\0") }
+                        if kind == "module" {
+                            format!("\"{name}\":{{\"source\"")
+                        } else {
+                            String::from("\0")
+                        }
                     },
                 ];
-                renamed =
-                    forms.iter().fold(renamed, |text, form| text.replace(&form(kind, old), &form(kind, new)));
+                renamed = forms.iter().fold(renamed, |text, form| {
+                    text.replace(&form(kind, old), &form(kind, new))
+                });
             }
         }
         renamed
@@ -82,11 +97,13 @@ impl Renaming {
 #[test]
 fn renaming_changes_nothing_but_the_names() {
     let cases = cases();
-    let files = cases
-        .iter()
-        .flat_map(|case| case.runs().map(move |(_, files)| format!("{}/{}", case.name, files[0])));
-    let paths: Vec<String> =
-        files.filter(|path| path.ends_with("plan.json") || path.ends_with("plan.txt")).collect();
+    let files = cases.iter().flat_map(|case| {
+        case.runs()
+            .map(move |(_, files)| format!("{}/{}", case.name, files[0]))
+    });
+    let paths: Vec<String> = files
+        .filter(|path| path.ends_with("plan.json") || path.ends_with("plan.txt"))
+        .collect();
     seeded(500, (select(paths), any::<u64>()), |(path, salt)| {
         let text = String::from_utf8(fixture(&path)).unwrap();
         let original = report(&text);
@@ -106,8 +123,12 @@ fn renaming_changes_nothing_but_the_names() {
             items(&original["changes"]).is_empty() || renamed != comparable(original.to_string()),
             "nothing was renamed"
         );
-        let differs_at =
-            renamed.bytes().zip(expected.bytes()).position(|(a, b)| a != b).unwrap_or(0).saturating_sub(80);
+        let differs_at = renamed
+            .bytes()
+            .zip(expected.bytes())
+            .position(|(a, b)| a != b)
+            .unwrap_or(0)
+            .saturating_sub(80);
         prop_assert!(
             renamed == expected,
             "{:.200}\nexpected\n{:.200}",

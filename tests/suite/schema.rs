@@ -25,16 +25,26 @@ fn the_generated_docs_are_current() {
         &(serde_json::to_string_pretty(&schemars::schema_for!(Report)).unwrap() + "\n"),
     );
     let kinds = fs::read_to_string(root().join("crates/cli/kinds.md")).unwrap();
-    assert_generated("docs/kinds.md", &format!("<!-- Generated from crates/cli/kinds.md. -->\n{kinds}"));
+    assert_generated(
+        "docs/kinds.md",
+        &format!("<!-- Generated from crates/cli/kinds.md. -->\n{kinds}"),
+    );
 }
 
 #[test]
 fn every_report_follows_the_schema_and_opens_again_unchanged() {
-    let schema = serde_json::from_slice(&fs::read(root().join("docs/report.schema.json")).unwrap()).unwrap();
+    let schema =
+        serde_json::from_slice(&fs::read(root().join("docs/report.schema.json")).unwrap()).unwrap();
     let validator = jsonschema::validator_for(&schema).unwrap();
     for (name, report) in all_reports() {
-        validator.validate(&report).unwrap_or_else(|error| panic!("{name}: {error}"));
+        validator
+            .validate(&report)
+            .unwrap_or_else(|error| panic!("{name}: {error}"));
         let reopened = Report::from_json(&report.to_string()).unwrap().to_json();
-        assert_eq!(serde_json::from_str::<serde_json::Value>(&reopened).unwrap(), report, "{name}");
+        assert_eq!(
+            serde_json::from_str::<serde_json::Value>(&reopened).unwrap(),
+            report,
+            "{name}"
+        );
     }
 }

@@ -13,10 +13,17 @@ const SECRET: &str = "Tundra7Walrus41";
 fn assert_hidden(report: &Value, secret: &str) {
     let text = report.to_string();
     assert!(!text.contains(secret), "{secret} is in {text}");
-    assert!(!text.contains("H4sI"), "gzip data is shown undecoded in {text}");
-    for run in text.split(|letter: char| !letter.is_ascii_alphanumeric() && !"+/=".contains(letter)) {
+    assert!(
+        !text.contains("H4sI"),
+        "gzip data is shown undecoded in {text}"
+    );
+    for run in text.split(|letter: char| !letter.is_ascii_alphanumeric() && !"+/=".contains(letter))
+    {
         let decoded = STANDARD.decode(run).unwrap_or_default();
-        assert!(!String::from_utf8_lossy(&decoded).contains(secret), "{secret} is in {run}");
+        assert!(
+            !String::from_utf8_lossy(&decoded).contains(secret),
+            "{secret} is in {run}"
+        );
     }
 }
 
@@ -30,10 +37,15 @@ fn showing(copy: &str) -> Value {
             json!({"note": copy, "deep": [{"note": copy}]}),
             Value::Null,
         ),
-        update("a_b.changed", json!({"note": "none"}), json!({"note": copy})),
+        update(
+            "a_b.changed",
+            json!({"note": "none"}),
+            json!({"note": copy}),
+        ),
         delete("a_b.gone", json!({"note": copy})),
     ]);
-    plan["output_changes"] = json!({"note": {"actions": ["create"], "before": null, "after": copy}});
+    plan["output_changes"] =
+        json!({"note": {"actions": ["create"], "before": null, "after": copy}});
     plan
 }
 
@@ -54,12 +66,18 @@ fn a_secret_is_found_wherever_the_plan_keeps_it() {
                 json!({"address": "module.m.data.a_b.c", "values": {"v": SECRET}, "sensitive_values": {"v": true}}),
             ),
         ),
-        ("prior_state", state(json!({"address": "module.m.a_b.c", "values": {"admin_password": SECRET}}))),
+        (
+            "prior_state",
+            state(json!({"address": "module.m.a_b.c", "values": {"admin_password": SECRET}})),
+        ),
         (
             "prior_state",
             state(json!({"address": "module.m.random_password.c", "values": {"result": SECRET}})),
         ),
-        ("prior_state", json!({"values": {"outputs": {"o": {"sensitive": true, "value": {"a": [SECRET]}}}}})),
+        (
+            "prior_state",
+            json!({"values": {"outputs": {"o": {"sensitive": true, "value": {"a": [SECRET]}}}}}),
+        ),
         (
             "resource_drift",
             json!([entry(
@@ -92,7 +110,10 @@ fn a_secret_is_found_wherever_the_plan_keeps_it() {
         ),
     ];
     let copy = format!("see {SECRET} here");
-    assert!(report(showing(&copy)).to_string().contains(SECRET), "with nothing to mark it, the text shows");
+    assert!(
+        report(showing(&copy)).to_string().contains(SECRET),
+        "with nothing to mark it, the text shows"
+    );
     for (field, value) in places {
         let mut plan = showing(&copy);
         plan[field] = value;
@@ -108,7 +129,10 @@ fn a_secret_is_found_wherever_the_plan_keeps_it() {
         json!({"v": SECRET}),
         json!({"before_sensitive": {"v": true}}),
     );
-    plan["resource_changes"].as_array_mut().unwrap().push(unchanged);
+    plan["resource_changes"]
+        .as_array_mut()
+        .unwrap()
+        .push(unchanged);
     assert_hidden(&report(plan), SECRET);
 }
 
@@ -126,7 +150,10 @@ fn a_copy_is_masked_in_any_encoding() {
         STANDARD.encode(STANDARD.encode(&script)),
         gzip_base64(&script),
         format!("Basic {}", STANDARD.encode(format!("me:{SECRET}"))),
-        format!("#cloud-config\nwrite_files:\n  - content: {}\n", gzip_base64(&script)),
+        format!(
+            "#cloud-config\nwrite_files:\n  - content: {}\n",
+            gzip_base64(&script)
+        ),
     ] {
         assert_hidden(&report(with_variable(showing(&copy), SECRET)), SECRET);
     }
@@ -143,7 +170,11 @@ fn the_old_value_of_a_sensitive_variable_is_masked_by_its_place() {
         |secret| gzip_base64(&format!("#!/bin/sh\nlogin {secret}\nrun\n")),
     ];
     for form in forms {
-        let changed = update("a_b.c", json!({"note": form("Meadow9Falcon")}), json!({"note": form(SECRET)}));
+        let changed = update(
+            "a_b.c",
+            json!({"note": form("Meadow9Falcon")}),
+            json!({"note": form(SECRET)}),
+        );
         let report = report(with_variable(plan([changed]), SECRET));
         assert_hidden(&report, "Meadow9Falcon");
         assert_hidden(&report, SECRET);
@@ -161,7 +192,9 @@ fn a_mark_on_one_side_hides_both_and_the_keys_of_a_map() {
         more,
     );
     let report = report(plan([changed]));
-    ["old1", "new1", "inner-key"].iter().for_each(|secret| assert_hidden(&report, secret));
+    ["old1", "new1", "inner-key"]
+        .iter()
+        .for_each(|secret| assert_hidden(&report, secret));
 }
 
 #[test]
@@ -174,27 +207,45 @@ fn password_like_names_are_masked_without_marks_however_short() {
             "script": format!("#!/bin/sh\nexport DB_PASS={secret}\n"),
         })
     };
-    let report =
-        report(plan([update("a_b.c", object("q7z"), object("x9k")), delete("a_b.d", object("j5w"))]));
-    ["q7z", "x9k", "j5w"].iter().for_each(|secret| assert_hidden(&report, secret));
+    let report = report(plan([
+        update("a_b.c", object("q7z"), object("x9k")),
+        delete("a_b.d", object("j5w")),
+    ]));
+    ["q7z", "x9k", "j5w"]
+        .iter()
+        .for_each(|secret| assert_hidden(&report, secret));
     assert_says(&report, &["fast"]);
 }
 
 #[test]
 fn the_parts_of_a_secret_document_and_of_a_key_are_secret() {
     assert_hidden(
-        &report(with_variable(showing(&format!("use {SECRET}")), &json!({"login": SECRET}).to_string())),
+        &report(with_variable(
+            showing(&format!("use {SECRET}")),
+            &json!({"login": SECRET}).to_string(),
+        )),
         SECRET,
     );
     let line = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7";
     let indented = format!("files:\n  - |\n    start\n    {line}\n    end\n");
-    assert_hidden(&report(with_variable(showing(&indented), &format!("start\n{line}\nend"))), line);
+    assert_hidden(
+        &report(with_variable(
+            showing(&indented),
+            &format!("start\n{line}\nend"),
+        )),
+        line,
+    );
 }
 
 #[test]
 fn a_secret_in_an_instance_key_or_a_message_is_masked() {
-    let mut plan =
-        with_variable(plan([delete(&format!("aws_ebs_volume.c[\"{SECRET}\"]"), json!({}))]), SECRET);
+    let mut plan = with_variable(
+        plan([delete(
+            &format!("aws_ebs_volume.c[\"{SECRET}\"]"),
+            json!({}),
+        )]),
+        SECRET,
+    );
     plan["checks"] = json!([{"address": {"to_display": "check.a"}, "status": "fail", "instances": [
         {"address": {"to_display": "check.a"}, "status": "fail", "problems": [{"message": format!("bad: {SECRET}")}]}
     ]}]);

@@ -19,7 +19,10 @@ pub fn fixture(path: &str) -> Vec<u8> {
 }
 
 pub fn try_report(inputs: &[&[u8]]) -> Result<Value, String> {
-    let inputs = inputs.iter().map(|bytes| Input::new(None, bytes.to_vec())).collect();
+    let inputs = inputs
+        .iter()
+        .map(|bytes| Input::new(None, bytes.to_vec()))
+        .collect();
     analyse(inputs)
         .map(|report| serde_json::from_str(&report.to_json()).unwrap())
         .map_err(|error| error.to_string())
@@ -31,7 +34,10 @@ pub fn report(input: impl ToString) -> Value {
 
 /// The report of some files of one case of the corpus.
 pub fn report_of(case: &str, files: &[&str]) -> Value {
-    let contents: Vec<Vec<u8>> = files.iter().map(|file| fixture(&format!("{case}/{file}"))).collect();
+    let contents: Vec<Vec<u8>> = files
+        .iter()
+        .map(|file| fixture(&format!("{case}/{file}")))
+        .collect();
     try_report(&contents.iter().map(Vec::as_slice).collect::<Vec<_>>())
         .unwrap_or_else(|error| panic!("{case} {files:?}: {error}"))
 }
@@ -46,12 +52,22 @@ pub fn viewer() -> Viewer {
 
 /// The report that a link holds.
 pub fn opened(url: &str) -> Report {
-    link::decode(&Fragment::parse(url.split_once('#').unwrap().1).payload.unwrap()).unwrap()
+    link::decode(
+        &Fragment::parse(url.split_once('#').unwrap().1)
+            .payload
+            .unwrap(),
+    )
+    .unwrap()
 }
 
 /// A plan with `count` unlike updates, and last of all a lost database.
 pub fn large_plan(count: usize) -> Value {
-    let hash = |index: usize| format!("{:x}", (index as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    let hash = |index: usize| {
+        format!(
+            "{:x}",
+            (index as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        )
+    };
     let updates = (0..count).map(|index| {
         update(
             &format!("a_b.r{}", hash(index)),
@@ -59,7 +75,10 @@ pub fn large_plan(count: usize) -> Value {
             json!({"note": hash(index + 2 * count)}),
         )
     });
-    plan(updates.chain([delete("aws_db_instance.orders", json!({"skip_final_snapshot": true}))]))
+    plan(updates.chain([delete(
+        "aws_db_instance.orders",
+        json!({"skip_final_snapshot": true}),
+    )]))
 }
 
 pub fn items(value: &Value) -> &[Value] {
@@ -67,7 +86,10 @@ pub fn items(value: &Value) -> &[Value] {
 }
 
 pub fn texts(value: &Value) -> Vec<&str> {
-    items(value).iter().map(|item| item.as_str().unwrap()).collect()
+    items(value)
+        .iter()
+        .map(|item| item.as_str().unwrap())
+        .collect()
 }
 
 pub fn change<'a>(report: &'a Value, address: &str) -> &'a Value {
@@ -78,7 +100,10 @@ pub fn change<'a>(report: &'a Value, address: &str) -> &'a Value {
 }
 
 pub fn risk_kinds(change: &Value) -> Vec<&str> {
-    items(&change["risks"]).iter().map(|risk| risk["kind"].as_str().unwrap()).collect()
+    items(&change["risks"])
+        .iter()
+        .map(|risk| risk["kind"].as_str().unwrap())
+        .collect()
 }
 
 #[track_caller]
@@ -86,7 +111,10 @@ pub fn assert_says(said: &Value, phrases: &[&str]) {
     let said = said.to_string();
     for phrase in phrases {
         let quoted = json!(phrase).to_string();
-        assert!(said.contains(&quoted[1..quoted.len() - 1]), "{phrase:?} is not in {said}");
+        assert!(
+            said.contains(&quoted[1..quoted.len() - 1]),
+            "{phrase:?} is not in {said}"
+        );
     }
 }
 
@@ -102,9 +130,17 @@ pub fn gzip_base64(text: &str) -> String {
 
 /// Checks a property on the same `cases` inputs in every run.
 pub fn seeded<S: Strategy>(cases: u32, inputs: S, property: impl Fn(S::Value) -> TestCaseResult) {
-    let config = Config { cases, failure_persistence: None, max_shrink_iters: 0, ..Config::default() };
-    let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
-    runner.run(&inputs, property).unwrap_or_else(|failure| panic!("{failure}"));
+    let config = Config {
+        cases,
+        failure_persistence: None,
+        max_shrink_iters: 0,
+        ..Config::default()
+    };
+    let mut runner =
+        TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
+    runner
+        .run(&inputs, property)
+        .unwrap_or_else(|failure| panic!("{failure}"));
 }
 
 pub struct Case {
@@ -116,7 +152,9 @@ pub struct Case {
 impl Case {
     /// Each run's labels, with its files.
     pub fn runs(&self) -> impl Iterator<Item = (&Value, Vec<&str>)> {
-        items(&self.labels["runs"]).iter().map(|run| (run, texts(&run["files"])))
+        items(&self.labels["runs"])
+            .iter()
+            .map(|run| (run, texts(&run["files"])))
     }
 }
 
@@ -129,7 +167,10 @@ pub fn cases() -> Vec<Case> {
             .map(|entry| entry.unwrap().path())
             .collect::<Vec<PathBuf>>()
     };
-    let mut folders: Vec<PathBuf> = children(&corpus).iter().flat_map(|group| children(group)).collect();
+    let mut folders: Vec<PathBuf> = children(&corpus)
+        .iter()
+        .flat_map(|group| children(group))
+        .collect();
     folders.sort();
     let cases: Vec<Case> = folders
         .iter()
@@ -145,8 +186,16 @@ pub fn cases() -> Vec<Case> {
 /// The report of every run of the corpus, each with a name.
 pub fn all_reports() -> Vec<(String, Value)> {
     let cases = cases();
-    let runs = cases.iter().flat_map(|case| case.runs().map(move |(_, files)| (case, files)));
-    runs.map(|(case, files)| (format!("{} {files:?}", case.name), report_of(&case.name, &files))).collect()
+    let runs = cases
+        .iter()
+        .flat_map(|case| case.runs().map(move |(_, files)| (case, files)));
+    runs.map(|(case, files)| {
+        (
+            format!("{} {files:?}", case.name),
+            report_of(&case.name, &files),
+        )
+    })
+    .collect()
 }
 
 /// A plan of these `resource_changes`.
@@ -157,7 +206,10 @@ pub fn plan(changes: impl IntoIterator<Item = Value>) -> Value {
 /// One entry of `resource_changes`. `more` adds to, or overrides, the fields of its `change`.
 pub fn entry(address: &str, actions: &[&str], before: Value, after: Value, more: Value) -> Value {
     let mut change = json!({"actions": actions, "before": before, "after": after});
-    change.as_object_mut().unwrap().extend(more.as_object().cloned().unwrap_or_default());
+    change
+        .as_object_mut()
+        .unwrap()
+        .extend(more.as_object().cloned().unwrap_or_default());
     json!({"address": address, "change": change})
 }
 

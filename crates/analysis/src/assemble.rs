@@ -19,15 +19,29 @@ struct Differences<'a> {
 }
 
 /// `on_verdict` gets a report with none of the lists, as soon as the verdict is known.
-pub fn report(plans: &mut [Plan], knowledge: &Knowledge, on_verdict: Option<&dyn Fn(Report)>) -> Report {
+pub fn report(
+    plans: &mut [Plan],
+    knowledge: &Knowledge,
+    on_verdict: Option<&dyn Fn(Report)>,
+) -> Report {
     // Secrets are pooled, because one unit's output is often another's input.
     let mut collector = Collector::default();
-    plans.iter_mut().for_each(|plan| prepare::correct_marks(plan, knowledge, &mut collector));
-    plans.iter().for_each(|plan| collector.add_plan(plan, knowledge));
-    let differences: Vec<Differences<'_>> =
-        plans.iter().map(|plan| Differences::of(plan, knowledge)).collect();
-    let secrets = collector
-        .finish(differences.iter().flat_map(Differences::all).map(|delta| (&delta.before, &delta.after)));
+    plans
+        .iter_mut()
+        .for_each(|plan| prepare::correct_marks(plan, knowledge, &mut collector));
+    plans
+        .iter()
+        .for_each(|plan| collector.add_plan(plan, knowledge));
+    let differences: Vec<Differences<'_>> = plans
+        .iter()
+        .map(|plan| Differences::of(plan, knowledge))
+        .collect();
+    let secrets = collector.finish(
+        differences
+            .iter()
+            .flat_map(Differences::all)
+            .map(|delta| (&delta.before, &delta.after)),
+    );
 
     let mut report = Report::empty();
     let units: Vec<Unit<'_>> = plans
@@ -35,15 +49,27 @@ pub fn report(plans: &mut [Plan], knowledge: &Knowledge, on_verdict: Option<&dyn
         .zip(&differences)
         .map(|(plan, it)| Unit::new(plan, &it.subjects, knowledge, &secrets))
         .collect();
-    let causes: Vec<Vec<Causes>> =
-        units.iter().zip(&differences).map(|(unit, it)| add_unit(&mut report, unit, it)).collect();
+    let causes: Vec<Vec<Causes>> = units
+        .iter()
+        .zip(&differences)
+        .map(|(unit, it)| add_unit(&mut report, unit, it))
+        .collect();
     stories::sort(&mut report);
     let is_blind = |it: &Subject<'_>| it.change.action == Action::Update && it.deltas.is_empty();
-    verdict::conclude(&mut report, plans, units.iter().flat_map(|unit| unit.subjects).any(is_blind));
+    verdict::conclude(
+        &mut report,
+        plans,
+        units.iter().flat_map(|unit| unit.subjects).any(is_blind),
+    );
 
     if let Some(on_verdict) = on_verdict {
         let (summary, verdict) = (report.summary.clone(), report.verdict.clone());
-        let mut head = Report { summary, verdict, warnings: report.warnings.clone(), ..Report::empty() };
+        let mut head = Report {
+            summary,
+            verdict,
+            warnings: report.warnings.clone(),
+            ..Report::empty()
+        };
         secrets.scrub(&mut head, || source_names(plans));
         on_verdict(head);
     }
@@ -70,14 +96,25 @@ impl<'a> Differences<'a> {
             deltas
         });
         let outputs = plan.outputs.iter().map(|output| {
-            let named = |value: &Value| Value::Map(vec![(output.name.as_str().into(), value.clone())].into());
+            let named = |value: &Value| {
+                Value::Map(vec![(output.name.as_str().into(), value.clone())].into())
+            };
             diff::pairs(&named(&output.before), &named(&output.after))
         });
-        Self { subjects: unit::subjects(plan, knowledge), drift: drift.collect(), outputs: outputs.collect() }
+        Self {
+            subjects: unit::subjects(plan, knowledge),
+            drift: drift.collect(),
+            outputs: outputs.collect(),
+        }
     }
 
     fn all(&self) -> impl Iterator<Item = &Delta> {
-        self.subjects.iter().map(|subject| &subject.deltas).chain(&self.drift).chain(&self.outputs).flatten()
+        self.subjects
+            .iter()
+            .map(|subject| &subject.deltas)
+            .chain(&self.drift)
+            .chain(&self.outputs)
+            .flatten()
     }
 }
 
@@ -86,11 +123,24 @@ fn add_unit(report: &mut Report, unit: &Unit<'_>, differences: &Differences<'_>)
     let causes = causes::find(unit);
     let chains = causes::chains(unit, &causes);
     let changes = changes::describe(unit, &causes, &chains);
-    report.stories.extend(stories::gather(unit, &causes, &chains, &changes, report.changes.len()));
+    report.stories.extend(stories::gather(
+        unit,
+        &causes,
+        &chains,
+        &changes,
+        report.changes.len(),
+    ));
 
-    report.drift.extend(sections::drift(unit, &differences.drift, &changes, &causes));
-    report.outputs.extend(sections::outputs(unit, &differences.outputs));
-    unit.plan.changes.iter().for_each(|change| sections::count(&mut report.summary, change));
+    report
+        .drift
+        .extend(sections::drift(unit, &differences.drift, &changes, &causes));
+    report
+        .outputs
+        .extend(sections::outputs(unit, &differences.outputs));
+    unit.plan
+        .changes
+        .iter()
+        .for_each(|change| sections::count(&mut report.summary, change));
     report.changes.extend(changes);
     report.notices.extend(sections::notices(unit));
     report.inputs.push(sections::input(unit));
@@ -100,10 +150,24 @@ fn add_unit(report: &mut Report, unit: &Unit<'_>, differences: &Differences<'_>)
 /// The names that the configuration's author chose, and the attributes that the providers did.
 fn source_names(plans: &[Plan]) -> String {
     let mut names: FxHashSet<String> = FxHashSet::default();
-    for change in plans.iter().flat_map(|plan| plan.changes.iter().chain(&plan.drift)) {
+    for change in plans
+        .iter()
+        .flat_map(|plan| plan.changes.iter().chain(&plan.drift))
+    {
         names.insert(change.address.block());
-        names.extend(change.before.entries().chain(change.after.entries()).map(|(name, _)| name.to_owned()));
+        names.extend(
+            change
+                .before
+                .entries()
+                .chain(change.after.entries())
+                .map(|(name, _)| name.to_owned()),
+        );
     }
-    names.extend(plans.iter().flat_map(|plan| &plan.untouched).map(|object| object.address.block()));
+    names.extend(
+        plans
+            .iter()
+            .flat_map(|plan| &plan.untouched)
+            .map(|object| object.address.block()),
+    );
     Vec::from_iter(names).join("\n")
 }

@@ -26,7 +26,12 @@ pub fn describe(unit: &Unit<'_>, causes: &[Causes], chains: &[Chain]) -> Vec<Cha
     }
     let described = unit.subjects.iter().enumerate().map(|(index, subject)| {
         describe_one(
-            &Review { unit, subject, causes: &causes[index], followers: &followers[index] },
+            &Review {
+                unit,
+                subject,
+                causes: &causes[index],
+                followers: &followers[index],
+            },
             &chains[index],
         )
     });
@@ -34,7 +39,12 @@ pub fn describe(unit: &Unit<'_>, causes: &[Causes], chains: &[Chain]) -> Vec<Cha
 }
 
 fn describe_one(review: &Review<'_, '_>, chain: &Chain) -> Change {
-    let Review { unit, subject, causes, .. } = *review;
+    let Review {
+        unit,
+        subject,
+        causes,
+        ..
+    } = *review;
     let (change, main) = (subject.change, &causes.main);
     let found = risks::find(review);
     let (versions, release_fixes) = versions::find(unit, subject, causes);
@@ -58,7 +68,12 @@ fn describe_one(review: &Review<'_, '_>, chain: &Chain) -> Change {
     }
     let mut forced_by: Vec<String> = match main.kind {
         CauseKind::Forced => Vec::new(),
-        _ => change.replace_paths.iter().flatten().map(|path| forcing_name(unit, subject, path)).collect(),
+        _ => change
+            .replace_paths
+            .iter()
+            .flatten()
+            .map(|path| forcing_name(unit, subject, path))
+            .collect(),
     };
     forced_by.arrange(Ord::cmp);
     forced_by.dedup();
@@ -87,7 +102,9 @@ fn describe_one(review: &Review<'_, '_>, chain: &Chain) -> Change {
             confidence: main.confidence,
             root: chain.root.clone(),
             explanation: explanation(review),
-            attribute: causes.delta.map(|index| unit.secrets.mask(&subject.deltas[index].label).into_owned()),
+            attribute: causes
+                .delta
+                .map(|index| unit.secrets.mask(&subject.deltas[index].label).into_owned()),
             follows: main.follows.as_ref().map(|follows| match follows {
                 Follows::Change(index) => unit.subjects[*index].address().text.clone(),
                 Follows::Source(address) => address.clone(),
@@ -116,7 +133,12 @@ fn forcing_name(unit: &Unit<'_>, subject: &Subject<'_>, path: &whyplan_plan::Pat
 
 /// The main cause, and the other attributes that force the replacement as well.
 fn explanation(review: &Review<'_, '_>) -> String {
-    let Review { unit, subject, causes, .. } = *review;
+    let Review {
+        unit,
+        subject,
+        causes,
+        ..
+    } = *review;
     let Some(main) = causes.delta.map(|index| &subject.deltas[index]) else {
         return causes.main.explanation.clone();
     };
@@ -132,7 +154,9 @@ fn explanation(review: &Review<'_, '_>) -> String {
     }
     let verb = if others.len() == 1 { "forces" } else { "force" };
     let names = whyplan_report::prose::list(
-        others.into_iter().map(|name| whyplan_report::prose::code(unit.secrets.mask(name))),
+        others
+            .into_iter()
+            .map(|name| whyplan_report::prose::code(unit.secrets.mask(name))),
         3,
     );
     format!("{} {names} {verb} it too.", causes.main.explanation)
@@ -153,7 +177,12 @@ pub fn rows(unit: &Unit<'_>, subject: &Subject<'_>, causes: &Causes) -> Vec<Diff
         }));
     }
     rows.arrange_by_key(|row| (!row.forces, row.minor));
-    if let Some(left_out) = subject.deltas.len().checked_sub(MAX_DELTAS).filter(|count| *count > 0) {
+    if let Some(left_out) = subject
+        .deltas
+        .len()
+        .checked_sub(MAX_DELTAS)
+        .filter(|count| *count > 0)
+    {
         rows.push(DiffRow {
             note: Some(format!("{left_out} more differences are left out")),
             ..DiffRow::new("…".into(), Edit::Change)
@@ -177,7 +206,12 @@ pub fn action(action: &Action) -> kinds::Action {
 
 /// The worst risk, but never less than the action deserves by itself.
 fn severity(review: &Review<'_, '_>, risks: &[Risk]) -> Severity {
-    let Review { unit, subject, causes, .. } = *review;
+    let Review {
+        unit,
+        subject,
+        causes,
+        ..
+    } = *review;
     let traits = &subject.traits;
     let floor = match &subject.change.action {
         _ if subject.address().mode != Mode::Managed => Severity::None,
@@ -185,11 +219,14 @@ fn severity(review: &Review<'_, '_>, risks: &[Risk]) -> Severity {
         Action::Unfamiliar(_) => Severity::High,
         Action::Update if is_only_labels(unit, subject, causes) => Severity::None,
         Action::Update
-            if causes.main.kind == CauseKind::Equivalent && causes.main.confidence == Confidence::Certain =>
+            if causes.main.kind == CauseKind::Equivalent
+                && causes.main.confidence == Confidence::Certain =>
         {
             Severity::None
         }
-        Action::Create if causes.main.kind == CauseKind::Drift && traits.holds.is_some() => Severity::Medium,
+        Action::Create if causes.main.kind == CauseKind::Drift && traits.holds.is_some() => {
+            Severity::Medium
+        }
         Action::Create | Action::Update | Action::Forget => Severity::Low,
         // "Not known" is not "safe".
         Action::Replace(_) | Action::Delete if traits.guessed => Severity::Medium,
@@ -200,11 +237,15 @@ fn severity(review: &Review<'_, '_>, risks: &[Risk]) -> Severity {
         }
         Action::Replace(_) | Action::Delete => Severity::Medium,
     };
-    risks.iter().map(|risk| risk.severity).fold(floor, Severity::max)
+    risks
+        .iter()
+        .map(|risk| risk.severity)
+        .fold(floor, Severity::max)
 }
 
 pub fn is_only_labels(unit: &Unit<'_>, subject: &Subject<'_>, causes: &Causes) -> bool {
     let mut changed = causes.substantial(subject).peekable();
     changed.peek().is_some()
-        && changed.all(|delta| unit.is_label(delta) && !subject.traits.restarts.matches(&delta.dotted))
+        && changed
+            .all(|delta| unit.is_label(delta) && !subject.traits.restarts.matches(&delta.dotted))
 }

@@ -24,7 +24,8 @@ pub struct Unwrapped<'a> {
 pub fn unwrap(text: &str) -> Unwrapped<'_> {
     let decoded = || {
         let trimmed = text.trim_end();
-        let is_letter = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'=');
+        let is_letter =
+            |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'=');
         if trimmed.len() < MIN_BASE64
             || !trimmed.len().is_multiple_of(4)
             || !trimmed.bytes().take(32).all(is_letter)
@@ -37,10 +38,17 @@ pub fn unwrap(text: &str) -> Unwrapped<'_> {
             None => (&["base64"], bytes),
         };
         let text = String::from_utf8(bytes).ok()?;
-        let is_readable = !text.contains(|letter: char| letter.is_control() && !letter.is_whitespace());
-        is_readable.then_some(Unwrapped { layers, text: Cow::Owned(text) })
+        let is_readable =
+            !text.contains(|letter: char| letter.is_control() && !letter.is_whitespace());
+        is_readable.then_some(Unwrapped {
+            layers,
+            text: Cow::Owned(text),
+        })
     };
-    decoded().unwrap_or(Unwrapped { layers: &[], text: Cow::Borrowed(text) })
+    decoded().unwrap_or(Unwrapped {
+        layers: &[],
+        text: Cow::Borrowed(text),
+    })
 }
 
 /// The content of gzip data; as much as there is, if it is cut off or too large.
@@ -63,9 +71,13 @@ pub struct Document<'a> {
 /// comments is not: a comment such as `#cloud-config` can carry meaning.
 pub fn document(value: &Value) -> Option<Document<'_>> {
     match value.plain() {
-        Value::Json(document, _) => Some(Document { format: "JSON", value: Cow::Borrowed(document) }),
+        Value::Json(document, _) => Some(Document {
+            format: "JSON",
+            value: Cow::Borrowed(document),
+        }),
         Value::String(text) => parse(text).filter(|it| {
-            it.format == "JSON" || !(text.starts_with('#') || text.contains(" #") || text.contains("\n#"))
+            it.format == "JSON"
+                || !(text.starts_with('#') || text.contains(" #") || text.contains("\n#"))
         }),
         _ => None,
     }
@@ -73,14 +85,22 @@ pub fn document(value: &Value) -> Option<Document<'_>> {
 
 pub fn parse(text: &str) -> Option<Document<'static>> {
     if text.trim_start().starts_with(['{', '[']) {
-        return Value::from_json(text).map(|value| Document { format: "JSON", value: Cow::Owned(value) });
+        return Value::from_json(text).map(|value| Document {
+            format: "JSON",
+            value: Cow::Owned(value),
+        });
     }
-    let may_be_yaml =
-        text.len() <= MAX_YAML_BYTES && text.contains('\n') && text.contains(':') && !text.starts_with("#!");
+    let may_be_yaml = text.len() <= MAX_YAML_BYTES
+        && text.contains('\n')
+        && text.contains(':')
+        && !text.starts_with("#!");
     may_be_yaml
         .then(|| yaml(text))
         .flatten()
-        .map(|value| Document { format: "YAML", value: Cow::Owned(value) })
+        .map(|value| Document {
+            format: "YAML",
+            value: Cow::Owned(value),
+        })
 }
 
 /// Gives up on aliases, tags, repeated keys and several documents, which a tree would misrepresent.
@@ -91,8 +111,12 @@ fn yaml(text: &str) -> Option<Value> {
     loop {
         let finished = match parser.next_token().ok()?.0 {
             Event::StreamEnd => break,
-            Event::Nothing | Event::StreamStart | Event::DocumentStart | Event::DocumentEnd => continue,
-            Event::SequenceStart(_, None) | Event::MappingStart(_, None) if open.len() < MAX_YAML_DEPTH => {
+            Event::Nothing | Event::StreamStart | Event::DocumentStart | Event::DocumentEnd => {
+                continue;
+            }
+            Event::SequenceStart(_, None) | Event::MappingStart(_, None)
+                if open.len() < MAX_YAML_DEPTH =>
+            {
                 open.push(Vec::new());
                 continue;
             }
@@ -134,21 +158,35 @@ mod tests {
     #[test]
     fn yaml_and_json_give_the_same_tree() {
         let yaml = parse("b:\n  - 1\n  - \"2\"\na: true\n").unwrap();
-        assert_eq!(yaml.value, parse(r#"{"a":true,"b":[1,"2"]}"#).unwrap().value);
+        assert_eq!(
+            yaml.value,
+            parse(r#"{"a":true,"b":[1,"2"]}"#).unwrap().value
+        );
     }
 
     #[test]
     fn scripts_prose_and_aliases_are_not_documents() {
-        for text in
-            ["#!/bin/sh\na: b\n", "one line: only", "a: &x [1]\nb: *x\n", "a: 1\n---\nb: 2\n", "a: 1\na: 2\n"]
-        {
+        for text in [
+            "#!/bin/sh\na: b\n",
+            "one line: only",
+            "a: &x [1]\nb: *x\n",
+            "a: 1\n---\nb: 2\n",
+            "a: 1\na: 2\n",
+        ] {
             assert!(parse(text).is_none(), "{text}");
         }
     }
 
     #[test]
     fn a_hash_is_not_taken_for_encoded_text() {
-        assert!(unwrap("2wEDPNvNXZt4oiN0QeItCbobaO6GUT4hrsN8h+BZLTA=").layers.is_empty());
-        assert_eq!(unwrap("IyEvYmluL3NoCmVjaG8gcmVsZWFzZS0z").text, "#!/bin/sh\necho release-3");
+        assert!(
+            unwrap("2wEDPNvNXZt4oiN0QeItCbobaO6GUT4hrsN8h+BZLTA=")
+                .layers
+                .is_empty()
+        );
+        assert_eq!(
+            unwrap("IyEvYmluL3NoCmVjaG8gcmVsZWFzZS0z").text,
+            "#!/bin/sh\necho release-3"
+        );
     }
 }

@@ -66,13 +66,24 @@ pub fn analyse_once(inputs: Vec<Input>, facts: &Facts) -> Result<Report, ReadErr
 /// For a worker, which ends next too. `on_verdict` gets a report with none of the lists, as soon as
 /// the verdict is known.
 #[doc(hidden)]
-pub fn analyse_in_steps(inputs: Vec<Input>, on_verdict: &dyn Fn(Report)) -> Result<Analysed, ReadError> {
-    run(inputs, Knowledge::built_in(), Some(on_verdict), free_if_small)
+pub fn analyse_in_steps(
+    inputs: Vec<Input>,
+    on_verdict: &dyn Fn(Report),
+) -> Result<Analysed, ReadError> {
+    run(
+        inputs,
+        Knowledge::built_in(),
+        Some(on_verdict),
+        free_if_small,
+    )
 }
 
 fn free_if_small(plans: Vec<Plan>) {
     const MANY_OBJECTS: usize = 100;
-    if plans.iter().any(|plan| plan.changes.len() + plan.untouched.len() >= MANY_OBJECTS) {
+    if plans
+        .iter()
+        .any(|plan| plan.changes.len() + plan.untouched.len() >= MANY_OBJECTS)
+    {
         std::mem::forget(plans);
     }
 }
@@ -90,9 +101,9 @@ fn run(
             Analysed::Fresh(Box::new(report))
         }
         Read::Report(json) => Analysed::Stored(Stored::Json(json)),
-        Read::Link(fragment) => {
-            Analysed::Stored(Stored::Link(Fragment::parse(&fragment).payload.unwrap_or_default()))
-        }
+        Read::Link(fragment) => Analysed::Stored(Stored::Link(
+            Fragment::parse(&fragment).payload.unwrap_or_default(),
+        )),
     })
 }
 
@@ -100,7 +111,9 @@ impl Analysed {
     fn into_report(self) -> Result<Report, ReadError> {
         match self {
             Self::Fresh(report) => Ok(*report),
-            Self::Stored(stored) => stored.open().map_err(|error| ReadError::of_report(error.to_string())),
+            Self::Stored(stored) => stored
+                .open()
+                .map_err(|error| ReadError::of_report(error.to_string())),
         }
     }
 }

@@ -23,11 +23,24 @@ impl<T: AsRef<str>> Needles<T> {
     pub fn new(mut needles: Vec<T>) -> Self {
         needles.retain(|needle| needle.as_ref().len() >= SHORTEST);
         let mut anchors: FxHashMap<u64, Vec<(usize, usize)>> = FxHashMap::default();
-        let mut filter = vec![0u64; if needles.is_empty() { 0 } else { 1 << (FILTER_BITS - 6) }];
+        let mut filter = vec![
+            0u64;
+            if needles.is_empty() {
+                0
+            } else {
+                1 << (FILTER_BITS - 6)
+            }
+        ];
         for (index, needle) in needles.iter().enumerate() {
             // Ids share their start or their end, so take the least used of a few places, the end first.
-            let windows =
-                needle.as_ref().as_bytes().windows(SHORTEST).enumerate().rev().step_by(SHORTEST / 2).take(32);
+            let windows = needle
+                .as_ref()
+                .as_bytes()
+                .windows(SHORTEST)
+                .enumerate()
+                .rev()
+                .step_by(SHORTEST / 2)
+                .take(32);
             let mut best = (usize::MAX, 0, 0);
             for (offset, window) in windows {
                 let key = window.iter().fold(0, shift_in);
@@ -40,7 +53,11 @@ impl<T: AsRef<str>> Needles<T> {
             anchors.entry(key).or_default().push((index, offset));
             filter[bit(key) / 64] |= 1 << (bit(key) % 64);
         }
-        Self { needles, anchors, filter }
+        Self {
+            needles,
+            anchors,
+            filter,
+        }
     }
 
     /// Every occurrence, overlapping ones too, ordered by place.
@@ -84,10 +101,14 @@ mod tests {
     fn finds_what_a_plain_search_does() {
         // Few letters, so that needles share anchors and overlap.
         let text: String = (0..4000u64)
-            .map(|seed| ['a', 'b', 'c'][(seed.pow(3).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize % 3])
+            .map(|seed| {
+                ['a', 'b', 'c']
+                    [(seed.pow(3).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize % 3]
+            })
             .collect();
-        let mut wanted: Vec<&str> =
-            (0..300).map(|number| &text[number * 13..number * 13 + SHORTEST + number % 9]).collect();
+        let mut wanted: Vec<&str> = (0..300)
+            .map(|number| &text[number * 13..number * 13 + SHORTEST + number % 9])
+            .collect();
         wanted.sort_unstable();
         wanted.dedup();
         let mut plain: Vec<Range<usize>> = (0..text.len())
@@ -102,7 +123,11 @@ mod tests {
         plain.sort_by_key(|range| (range.start, range.end));
         let needles = Needles::new(wanted);
         assert_eq!(
-            needles.find(text.as_bytes()).into_iter().map(|(range, _)| range).collect::<Vec<_>>(),
+            needles
+                .find(text.as_bytes())
+                .into_iter()
+                .map(|(range, _)| range)
+                .collect::<Vec<_>>(),
             plain
         );
         assert!(plain.len() > 500);

@@ -14,15 +14,28 @@ use crate::diff::{self, Delta};
 use crate::unit::{Subject, Unit};
 
 /// `deltas` has an entry for each object of the plan's drift.
-pub fn drift(unit: &Unit<'_>, deltas: &[Vec<Delta>], changes: &[Change], causes: &[Causes]) -> Vec<Drift> {
+pub fn drift(
+    unit: &Unit<'_>,
+    deltas: &[Vec<Delta>],
+    changes: &[Change],
+    causes: &[Causes],
+) -> Vec<Drift> {
     let plan = unit.plan;
     let drifting = changes.iter().zip(causes).filter(|(change, causes)| {
         let findings = causes.roles.iter().filter_map(Role::finding);
-        findings.map(|it| it.kind).chain([change.cause.kind]).any(|kind| kind == CauseKind::Drift)
+        findings
+            .map(|it| it.kind)
+            .chain([change.cause.kind])
+            .any(|kind| kind == CauseKind::Drift)
     });
-    let mattering: FxHashSet<&str> =
-        drifting.flat_map(|(change, _)| [change.address.as_str(), change.cause.root.as_str()]).collect();
-    let drift = plan.drift.iter().zip(deltas).filter(|(drift, _)| drift.action != Action::NoOp);
+    let mattering: FxHashSet<&str> = drifting
+        .flat_map(|(change, _)| [change.address.as_str(), change.cause.root.as_str()])
+        .collect();
+    let drift = plan
+        .drift
+        .iter()
+        .zip(deltas)
+        .filter(|(drift, _)| drift.action != Action::NoOp);
     let described = drift.map(|(drift, deltas)| Drift {
         unit: plan.unit.clone(),
         address: drift.address.text.clone(),
@@ -36,17 +49,26 @@ pub fn drift(unit: &Unit<'_>, deltas: &[Vec<Delta>], changes: &[Change], causes:
 
 /// `deltas` has an entry for each of the plan's outputs.
 pub fn outputs(unit: &Unit<'_>, deltas: &[Vec<Delta>]) -> Vec<Output> {
-    let described = unit.plan.outputs.iter().zip(deltas).map(|(output, deltas)| Output {
-        unit: unit.plan.unit.clone(),
-        name: output.name.clone(),
-        action: changes::action(&output.action),
-        diff: rows(unit, deltas),
-    });
+    let described = unit
+        .plan
+        .outputs
+        .iter()
+        .zip(deltas)
+        .map(|(output, deltas)| Output {
+            unit: unit.plan.unit.clone(),
+            name: output.name.clone(),
+            action: changes::action(&output.action),
+            diff: rows(unit, deltas),
+        });
     described.collect()
 }
 
 fn rows(unit: &Unit<'_>, deltas: &[Delta]) -> Vec<DiffRow> {
-    deltas.iter().take(changes::MAX_DELTAS).flat_map(|delta| diff::rows(delta, unit.secrets)).collect()
+    deltas
+        .iter()
+        .take(changes::MAX_DELTAS)
+        .flat_map(|delta| diff::rows(delta, unit.secrets))
+        .collect()
 }
 
 pub fn count(summary: &mut Summary, change: &whyplan_plan::ResourceChange) {
@@ -59,8 +81,10 @@ pub fn count(summary: &mut Summary, change: &whyplan_plan::ResourceChange) {
     summary.destroy += usize::from(action.destroys() && is_known && is_managed);
     summary.replace += usize::from(action.is_replace());
     summary.import += usize::from(change.import.is_some());
-    summary.forget +=
-        usize::from(matches!(action, Action::Forget | Action::Replace(whyplan_plan::Order::KeepOld)));
+    summary.forget += usize::from(matches!(
+        action,
+        Action::Forget | Action::Replace(whyplan_plan::Order::KeepOld)
+    ));
     summary.moved += usize::from(change.moved_from.is_some());
     summary.read += usize::from(*action == Action::Read);
 }
@@ -94,7 +118,11 @@ pub fn notices(unit: &Unit<'_>) -> Vec<Notice> {
         )
     });
     let diagnostics = plan.diagnostics.iter().map(|it| {
-        let kind = if it.is_error { NoticeKind::Error } else { NoticeKind::Warning };
+        let kind = if it.is_error {
+            NoticeKind::Error
+        } else {
+            NoticeKind::Warning
+        };
         notice(
             kind,
             it.address.as_deref().unwrap_or_default(),
@@ -102,7 +130,12 @@ pub fn notices(unit: &Unit<'_>) -> Vec<Notice> {
         )
     });
     let mut notices: Vec<Notice> = diagnostics.chain(checks).chain(invocations).collect();
-    notices.arrange_by_key(|notice| (notice.kind != NoticeKind::Error, notice.kind == NoticeKind::Warning));
+    notices.arrange_by_key(|notice| {
+        (
+            notice.kind != NoticeKind::Error,
+            notice.kind == NoticeKind::Warning,
+        )
+    });
     notices
 }
 
@@ -112,10 +145,18 @@ pub fn input(unit: &Unit<'_>) -> PlanInput {
     let has_release_facts = |it: &Subject<'_>| {
         !it.defects.is_empty() || !unit.knowledge.leads(&it.address().resource_type).is_empty()
     };
-    if unit.subjects.iter().any(|subject| subject.release.exact.is_none() && has_release_facts(subject)) {
+    if unit
+        .subjects
+        .iter()
+        .any(|subject| subject.release.exact.is_none() && has_release_facts(subject))
+    {
         hints.push(format!(
             "Add {} to check the exact provider releases for known defects.",
-            if plan.legacy { "the output of `terraform version`" } else { "`.terraform.lock.hcl`" }
+            if plan.legacy {
+                "the output of `terraform version`"
+            } else {
+                "`.terraform.lock.hcl`"
+            }
         ));
     }
     let mut providers: Vec<Provider> = plan
@@ -129,9 +170,15 @@ pub fn input(unit: &Unit<'_>) -> PlanInput {
         .collect();
     for subject in unit.subjects {
         if subject.release.name != "terraform"
-            && !providers.iter().any(|known| known.name == subject.release.name)
+            && !providers
+                .iter()
+                .any(|known| known.name == subject.release.name)
         {
-            providers.push(Provider { name: subject.release.name.clone(), version: None, constraint: None });
+            providers.push(Provider {
+                name: subject.release.name.clone(),
+                version: None,
+                constraint: None,
+            });
         }
     }
     providers.arrange(|a, b| a.name.cmp(&b.name));
@@ -141,7 +188,10 @@ pub fn input(unit: &Unit<'_>) -> PlanInput {
             kinds::Form::Json,
             "The saved plan (`-out`) would add locals, `lifecycle`, and the file and line of each argument.",
         ),
-        Form::Text if plan.legacy => (kinds::Form::Text, "Terraform 0.11 and earlier have no richer form."),
+        Form::Text if plan.legacy => (
+            kinds::Form::Text,
+            "Terraform 0.11 and earlier have no richer form.",
+        ),
         Form::Text => (
             kinds::Form::Text,
             "Text hides unchanged settings, such as deletion protection, and all references; `terraform show -json` of the saved plan has them.",
@@ -151,6 +201,15 @@ pub fn input(unit: &Unit<'_>) -> PlanInput {
             "It has no attributes, so causes and most risks cannot be told; `terraform show -json` of the saved plan has them.",
         ),
     };
-    hints.splice(..0, Some(richer.to_owned()).filter(|hint| !hint.is_empty() && !unit.subjects.is_empty()));
-    PlanInput { unit: plan.unit.clone(), form, tool_version: plan.tool_version.clone(), providers, hints }
+    hints.splice(
+        ..0,
+        Some(richer.to_owned()).filter(|hint| !hint.is_empty() && !unit.subjects.is_empty()),
+    );
+    PlanInput {
+        unit: plan.unit.clone(),
+        form,
+        tool_version: plan.tool_version.clone(),
+        providers,
+        hints,
+    }
 }

@@ -3,21 +3,26 @@
 /// `ami-0abc…`, `subnet-0abc…`: the part before the hexadecimal digits.
 pub fn id_prefix(text: &str) -> Option<&str> {
     let (prefix, digits) = text.rsplit_once('-')?;
-    let is_prefix =
-        !prefix.is_empty() && prefix.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-');
+    let is_prefix = !prefix.is_empty()
+        && prefix
+            .bytes()
+            .all(|byte| byte.is_ascii_lowercase() || byte == b'-');
     (is_prefix && matches!(digits.len(), 8 | 17) && is_hex(digits)).then_some(prefix)
 }
 
 /// An ARN, an Azure resource id or a Google resource name.
 pub fn is_resource_path(text: &str) -> bool {
     is_azure_id(text)
-        || ["arn:", "projects/", "https://www.googleapis.com/"].iter().any(|start| text.starts_with(start))
+        || ["arn:", "projects/", "https://www.googleapis.com/"]
+            .iter()
+            .any(|start| text.starts_with(start))
 }
 
 pub fn is_azure_id(text: &str) -> bool {
-    ["/subscriptions/", "/providers/"]
-        .iter()
-        .any(|start| text.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start)))
+    ["/subscriptions/", "/providers/"].iter().any(|start| {
+        text.get(..start.len())
+            .is_some_and(|it| it.eq_ignore_ascii_case(start))
+    })
 }
 
 pub fn is_hex(text: &str) -> bool {
@@ -25,7 +30,9 @@ pub fn is_hex(text: &str) -> bool {
 }
 
 pub fn is_uuid(text: &str) -> bool {
-    text.len() == 36 && text.split('-').map(str::len).eq([8, 4, 4, 4, 12]) && text.split('-').all(is_hex)
+    text.len() == 36
+        && text.split('-').map(str::len).eq([8, 4, 4, 4, 12])
+        && text.split('-').all(is_hex)
 }
 
 /// The digits of the date and time in `text`, such that a later moment sorts later.
@@ -38,33 +45,44 @@ pub fn moment(text: &str) -> Option<String> {
     text.match_indices("20")
         .filter(|(at, _)| !text[..*at].ends_with(|it: char| it.is_ascii_digit()))
         .find_map(|(at, _)| {
-            let run = text[at..].chars().take_while(|it| it.is_ascii_digit() || "-:T ._".contains(*it));
+            let run = text[at..]
+                .chars()
+                .take_while(|it| it.is_ascii_digit() || "-:T ._".contains(*it));
             let run: String = run.collect();
-            let is_laid_out = run.get(..8).is_some_and(|it| it.bytes().all(|byte| byte.is_ascii_digit()))
-                || (run.get(4..5).is_some_and(|it| "-.".contains(it)) && run.get(4..5) == run.get(7..8));
+            let is_laid_out = run
+                .get(..8)
+                .is_some_and(|it| it.bytes().all(|byte| byte.is_ascii_digit()))
+                || (run.get(4..5).is_some_and(|it| "-.".contains(it))
+                    && run.get(4..5) == run.get(7..8));
             let digits: String = run.chars().filter(char::is_ascii_digit).collect();
             let (month, day) = (digits.get(4..6)?, digits.get(6..8)?);
-            (is_laid_out && ("01"..="12").contains(&month) && ("01"..="31").contains(&day)).then_some(digits)
+            (is_laid_out && ("01"..="12").contains(&month) && ("01"..="31").contains(&day))
+                .then_some(digits)
         })
 }
 
 /// Whether `part` stands in `text` with no letter or digit on either side.
 pub fn has_token(text: &str, part: &str) -> bool {
     !part.is_empty()
-        && text.match_indices(part).any(|(start, _)| is_token_at(text, start, start + part.len()))
+        && text
+            .match_indices(part)
+            .any(|(start, _)| is_token_at(text, start, start + part.len()))
 }
 
 pub fn is_token_at(text: &str, start: usize, end: usize) -> bool {
     let joins = |outside: Option<char>, inside: Option<char>| {
         outside.is_some_and(char::is_alphanumeric) && inside.is_some_and(char::is_alphanumeric)
     };
-    !joins(text[..start].chars().next_back(), text[start..].chars().next())
-        && !joins(text[end..].chars().next(), text[..end].chars().next_back())
+    !joins(
+        text[..start].chars().next_back(),
+        text[start..].chars().next(),
+    ) && !joins(text[end..].chars().next(), text[..end].chars().next_back())
 }
 
 /// The runs of digits in `text`.
 pub fn numbers(text: &str) -> impl DoubleEndedIterator<Item = &str> {
-    text.split(|letter: char| !letter.is_ascii_digit()).filter(|run| !run.is_empty())
+    text.split(|letter: char| !letter.is_ascii_digit())
+        .filter(|run| !run.is_empty())
 }
 
 /// The first pair of numbers that differ, if the texts differ in nothing but numbers.
@@ -81,8 +99,17 @@ mod tests {
     #[test]
     fn dates_are_found_in_names_and_other_numbers_are_not_dates() {
         assert!(moment("debian-11-v20230306") < moment("debian-11-v20230411"));
-        assert_eq!(moment("2026-12-25T08:56:54Z").as_deref(), Some("20261225085654"));
-        for text in ["10.20.10.12", "123456789012", "2048", "ami-0120230101", "20.1.1.10"] {
+        assert_eq!(
+            moment("2026-12-25T08:56:54Z").as_deref(),
+            Some("20261225085654")
+        );
+        for text in [
+            "10.20.10.12",
+            "123456789012",
+            "2048",
+            "ami-0120230101",
+            "20.1.1.10",
+        ] {
             assert_eq!(moment(text), None, "{text}");
         }
     }

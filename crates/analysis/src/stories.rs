@@ -46,10 +46,17 @@ pub fn gather(
     offset: usize,
 ) -> Vec<Story> {
     let mut members: Vec<Vec<usize>> = vec![Vec::new(); chains.len()];
-    chains.iter().enumerate().for_each(|(index, chain)| members[chain.head].push(index));
+    chains
+        .iter()
+        .enumerate()
+        .for_each(|(index, chain)| members[chain.head].push(index));
     let mut positions: FxHashMap<Theme<'_>, usize> = FxHashMap::default();
     let mut groups: Vec<(Theme<'_>, Vec<usize>)> = Vec::new();
-    for (head, chain) in members.iter_mut().enumerate().filter(|(_, chain)| !chain.is_empty()) {
+    for (head, chain) in members
+        .iter_mut()
+        .enumerate()
+        .filter(|(_, chain)| !chain.is_empty())
+    {
         chain.arrange_by_key(|index| chains[*index].depth);
         let is_quiet = chain.len() == 1 && changes[head].risks.is_empty();
         let theme = theme(unit, &unit.subjects[head], &causes[head], is_quiet);
@@ -61,22 +68,39 @@ pub fn gather(
     }
 
     let story = |(theme, mut heads): (Theme<'_>, Vec<usize>)| {
-        let worst = |head: &usize| members[*head].iter().map(|index| changes[*index].severity).max();
+        let worst = |head: &usize| {
+            members[*head]
+                .iter()
+                .map(|index| changes[*index].severity)
+                .max()
+        };
         heads.arrange_by_key(|head| Reverse(worst(head)));
-        let all: Vec<usize> = heads.iter().flat_map(|head| &members[*head]).copied().collect();
+        let all: Vec<usize> = heads
+            .iter()
+            .flat_map(|head| &members[*head])
+            .copied()
+            .collect();
         Story {
             unit: unit.plan.unit.clone(),
             root: changes[heads[0]].cause.root.clone(),
             severity: worst(&heads[0]).unwrap_or(kinds::Severity::None),
             title: title(unit, &theme, &heads, &all, changes),
-            noise: matches!(theme, Theme::Labels | Theme::SameMeaning | Theme::Moved | Theme::Read),
+            noise: matches!(
+                theme,
+                Theme::Labels | Theme::SameMeaning | Theme::Moved | Theme::Read
+            ),
             changes: all.into_iter().map(|index| index + offset).collect(),
         }
     };
     groups.into_iter().map(story).collect()
 }
 
-fn theme<'a>(unit: &Unit<'_>, head: &'a Subject<'a>, causes: &'a Causes, is_quiet: bool) -> Theme<'a> {
+fn theme<'a>(
+    unit: &Unit<'_>,
+    head: &'a Subject<'a>,
+    causes: &'a Causes,
+    is_quiet: bool,
+) -> Theme<'a> {
     let (change, main) = (head.change, &causes.main);
     if let Some(Follows::Source(address)) = &main.follows {
         return Theme::Source(address);
@@ -88,7 +112,9 @@ fn theme<'a>(unit: &Unit<'_>, head: &'a Subject<'a>, causes: &'a Causes, is_quie
         Action::NoOp if is_quiet => Theme::Moved,
         Action::Read if is_quiet => Theme::Read,
         Action::Forget if is_quiet => Theme::Forgotten,
-        Action::Update if is_quiet && is_edit && changes::is_only_labels(unit, head, causes) => Theme::Labels,
+        Action::Update if is_quiet && is_edit && changes::is_only_labels(unit, head, causes) => {
+            Theme::Labels
+        }
         Action::Update
             if is_quiet
                 && main.kind == CauseKind::Equivalent
@@ -96,9 +122,16 @@ fn theme<'a>(unit: &Unit<'_>, head: &'a Subject<'a>, causes: &'a Causes, is_quie
         {
             Theme::SameMeaning
         }
-        Action::Delete if is_edit && change.reason == Some(Reason::NoModule) => Theme::ModuleRemoved(
-            change.address.modules.first().map(|step| step.name.to_string()).unwrap_or_default(),
-        ),
+        Action::Delete if is_edit && change.reason == Some(Reason::NoModule) => {
+            Theme::ModuleRemoved(
+                change
+                    .address
+                    .modules
+                    .first()
+                    .map(|step| step.name.to_string())
+                    .unwrap_or_default(),
+            )
+        }
         Action::Delete if is_edit && change.reason.is_none() && unit.graph.only_deletes() => {
             Theme::DestroyPlan
         }
@@ -115,14 +148,34 @@ fn theme<'a>(unit: &Unit<'_>, head: &'a Subject<'a>, causes: &'a Causes, is_quie
     }
 }
 
-fn title(unit: &Unit<'_>, theme: &Theme<'_>, heads: &[usize], all: &[usize], changes: &[Change]) -> String {
+fn title(
+    unit: &Unit<'_>,
+    theme: &Theme<'_>,
+    heads: &[usize],
+    all: &[usize],
+    changes: &[Change],
+) -> String {
     let (lead, subject) = (&changes[heads[0]], &unit.subjects[heads[0]]);
-    let others = if heads.len() > 1 { format!(" and {} like it", heads.len() - 1) } else { String::new() };
+    let others = if heads.len() > 1 {
+        format!(" and {} like it", heads.len() - 1)
+    } else {
+        String::new()
+    };
     let who = format!("{}{others}", code(lead.label()));
     let (is, fate) = (if heads.len() > 1 { "are" } else { "is" }, subject.fate());
-    let many = |noun: &str| if heads.len() == 1 { code(lead.label()) } else { count(heads.len(), noun) };
+    let many = |noun: &str| {
+        if heads.len() == 1 {
+            code(lead.label())
+        } else {
+            count(heads.len(), noun)
+        }
+    };
     let attribute = code(lead.cause.attribute.as_deref().unwrap_or_default());
-    let verb = if subject.change.action.is_replace() { "replaces" } else { "updates" };
+    let verb = if subject.change.action.is_replace() {
+        "replaces"
+    } else {
+        "updates"
+    };
     let mut followers = all.len() - heads.len();
 
     let start = match (theme, lead.cause.kind) {
@@ -132,15 +185,24 @@ fn title(unit: &Unit<'_>, theme: &Theme<'_>, heads: &[usize], all: &[usize], cha
         (Theme::Moved, _) => format!("{} {is} moved in the state only", many("resource")),
         (Theme::Read, _) => format!("{} {is} read during the apply", many("data source")),
         (Theme::Labels, _) => format!("Only tags or labels change on {}", many("resource")),
-        (Theme::SameMeaning, _) => format!("Only the spelling of a value changes on {}", many("resource")),
+        (Theme::SameMeaning, _) => format!(
+            "Only the spelling of a value changes on {}",
+            many("resource")
+        ),
         (Theme::DestroyPlan, _) => format!("{} {is} destroyed", many("resource")),
         (Theme::ModuleRemoved(_), _) => {
-            format!("Removing {} destroys {}", code(&lead.module), count(heads.len(), "resource"))
+            format!(
+                "Removing {} destroys {}",
+                code(&lead.module),
+                count(heads.len(), "resource")
+            )
         }
         (Theme::Source(source), CauseKind::FloatingInput) => {
             format!("A new value from {} {verb} {who}", code(source))
         }
-        (Theme::Source(source), _) => format!("An earlier change to {} now {verb} {who}", code(source)),
+        (Theme::Source(source), _) => {
+            format!("An earlier change to {} now {verb} {who}", code(source))
+        }
         (_, CauseKind::DeferredRead) if lead.action == kinds::Action::Read => {
             let reader = all
                 .iter()
@@ -162,7 +224,10 @@ fn title(unit: &Unit<'_>, theme: &Theme<'_>, heads: &[usize], all: &[usize], cha
             followers = all.len() - same.len();
             match (lead.action, same.as_slice()) {
                 (kinds::Action::Delete, [_, new]) if new.action == kinds::Action::Create => {
-                    format!("{who} is destroyed, only to come back as {}", code(&new.address))
+                    format!(
+                        "{who} is destroyed, only to come back as {}",
+                        code(&new.address)
+                    )
                 }
                 (kinds::Action::Delete, _) => format!(
                     "{who} and {} more are destroyed, only to come back under new addresses",
@@ -189,7 +254,9 @@ fn title(unit: &Unit<'_>, theme: &Theme<'_>, heads: &[usize], all: &[usize], cha
         (_, CauseKind::Drift) => format!("Undoing an outside change to {attribute} {verb} {who}"),
         (_, CauseKind::FloatingInput) => format!("{attribute} moves by itself, which {verb} {who}"),
         (_, CauseKind::ProviderBug) => format!("A provider defect in {attribute} {verb} {who}"),
-        (_, CauseKind::ProviderDefault) => format!("The provider's default for {attribute} {verb} {who}"),
+        (_, CauseKind::ProviderDefault) => {
+            format!("The provider's default for {attribute} {verb} {who}")
+        }
         (_, CauseKind::Equivalent) => format!("A respelled {attribute} {verb} {who}"),
         _ => format!("A change to {attribute} {verb} {who}"),
     };

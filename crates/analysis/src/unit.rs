@@ -35,19 +35,32 @@ pub struct Subject<'a> {
 }
 
 pub fn subjects<'a>(plan: &'a Plan, knowledge: &'a Knowledge) -> Vec<Subject<'a>> {
-    let drift: FxHashMap<&str, &ResourceChange> =
-        plan.drift.iter().map(|it| (it.address.text.as_str(), it)).collect();
+    let drift: FxHashMap<&str, &ResourceChange> = plan
+        .drift
+        .iter()
+        .map(|it| (it.address.text.as_str(), it))
+        .collect();
     let subject = |(index, change): (usize, &'a ResourceChange)| {
         let resource_type = &change.address.resource_type;
         let traits = match change.address.mode {
-            Mode::Managed => knowledge
-                .traits(resource_type, if change.before.is_null() { &change.after } else { &change.before }),
-            Mode::Data | Mode::Ephemeral => {
-                Cow::Owned(Traits { noun: "data source".into(), ..Traits::default() })
-            }
+            Mode::Managed => knowledge.traits(
+                resource_type,
+                if change.before.is_null() {
+                    &change.after
+                } else {
+                    &change.before
+                },
+            ),
+            Mode::Data | Mode::Ephemeral => Cow::Owned(Traits {
+                noun: "data source".into(),
+                ..Traits::default()
+            }),
         };
-        let mut defects =
-            if change.address.mode == Mode::Managed { knowledge.defects(resource_type) } else { Vec::new() };
+        let mut defects = if change.address.mode == Mode::Managed {
+            knowledge.defects(resource_type)
+        } else {
+            Vec::new()
+        };
         defects.retain(|defect| plan.legacy || !defect.legacy_only);
         Subject {
             index,
@@ -56,8 +69,14 @@ pub fn subjects<'a>(plan: &'a Plan, knowledge: &'a Knowledge) -> Vec<Subject<'a>
             traits,
             release: Release::of(plan.provider_of(change), resource_type),
             defects,
-            config: plan.config.as_ref().and_then(|root| root.resource(&change.address)),
-            drift: drift.get(change.address.text.as_str()).copied().filter(|_| change.deposed.is_none()),
+            config: plan
+                .config
+                .as_ref()
+                .and_then(|root| root.resource(&change.address)),
+            drift: drift
+                .get(change.address.text.as_str())
+                .copied()
+                .filter(|_| change.deposed.is_none()),
         }
     };
     plan.changes.iter().enumerate().map(subject).collect()
@@ -115,7 +134,10 @@ impl<'a> Unit<'a> {
     /// The places at which two documents differ.
     pub fn describe_inside(&self, delta: &Delta) -> Option<String> {
         if delta.before.is_sensitive()
-            || delta.before.as_str().is_some_and(|text| self.secrets.is_whole(text))
+            || delta
+                .before
+                .as_str()
+                .is_some_and(|text| self.secrets.is_whole(text))
         {
             return None;
         }
@@ -131,7 +153,8 @@ impl<'a> Unit<'a> {
         {
             return Some(format!("{}, from {old} to {new}", self.name(part)));
         }
-        (!parts.is_empty()).then(|| whyplan_report::prose::list(parts.iter().map(|part| self.name(part)), 3))
+        (!parts.is_empty())
+            .then(|| whyplan_report::prose::list(parts.iter().map(|part| self.name(part)), 3))
     }
 
     /// Tags, labels and the attributes that repeat them.
@@ -167,30 +190,49 @@ impl Subject<'_> {
     /// The type's counter, if this object has one.
     pub fn counter(&self) -> Option<&Counter> {
         let applies = |counter: &&Counter| {
-            counter.condition.as_ref().is_none_or(|it| it.holds(&self.change.after) != Some(false))
+            counter
+                .condition
+                .as_ref()
+                .is_none_or(|it| it.holds(&self.change.after) != Some(false))
         };
         self.traits.counter.as_ref().filter(applies)
     }
 
     pub fn counter_delta(&self) -> Option<&Delta> {
         let counter = self.counter()?;
-        self.deltas.iter().find(|delta| delta.dotted == counter.attribute)
+        self.deltas
+            .iter()
+            .find(|delta| delta.dotted == counter.attribute)
     }
 
     /// Whether the old object really goes: a setting such as `skip_destroy` can keep it.
     /// The destroy obeys the old state, so a setting that this plan adds comes too late.
     pub fn is_lost(&self) -> bool {
         self.change.action.destroys()
-            && self.holding(&self.traits.kept_if, &Knowledge::built_in().common().kept_if).is_none()
+            && self
+                .holding(
+                    &self.traits.kept_if,
+                    &Knowledge::built_in().common().kept_if,
+                )
+                .is_none()
     }
 
     /// The setting in the old state that makes the destroy fail.
     pub fn protection(&self) -> Option<&Condition> {
-        self.holding(&self.traits.protected_if, &Knowledge::built_in().common().protected_if)
+        self.holding(
+            &self.traits.protected_if,
+            &Knowledge::built_in().common().protected_if,
+        )
     }
 
-    fn holding<'c>(&self, own: &'c Option<Condition>, common: &'c Condition) -> Option<&'c Condition> {
-        own.iter().chain([common]).find(|condition| condition.holds(&self.change.before) == Some(true))
+    fn holding<'c>(
+        &self,
+        own: &'c Option<Condition>,
+        common: &'c Condition,
+    ) -> Option<&'c Condition> {
+        own.iter()
+            .chain([common])
+            .find(|condition| condition.holds(&self.change.before) == Some(true))
     }
 
     /// Whether there is a time, or for ever, with neither the old object nor a new one.

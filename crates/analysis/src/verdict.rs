@@ -8,21 +8,44 @@ use whyplan_report::prose::{code, count, list};
 /// `is_blind` says that the input shows no difference for some update.
 pub fn conclude(report: &mut Report, plans: &[Plan], is_blind: bool) {
     for plan in plans {
-        let prefix = plan.unit.as_ref().map(|unit| format!("{}: ", code(unit))).unwrap_or_default();
-        let warnings = plan.gaps.iter().map(warning).chain(plan.notes.iter().cloned());
-        report.warnings.extend(warnings.map(|warning| format!("{prefix}{warning}")));
+        let prefix = plan
+            .unit
+            .as_ref()
+            .map(|unit| format!("{}: ", code(unit)))
+            .unwrap_or_default();
+        let warnings = plan
+            .gaps
+            .iter()
+            .map(warning)
+            .chain(plan.notes.iter().cloned());
+        report
+            .warnings
+            .extend(warnings.map(|warning| format!("{prefix}{warning}")));
     }
-    let gap = plans.iter().flat_map(|plan| &plan.gaps).min_by_key(|gap| **gap != Gap::Errored);
+    let gap = plans
+        .iter()
+        .flat_map(|plan| &plan.gaps)
+        .min_by_key(|gap| **gap != Gap::Errored);
     let has = |kind| report.notices.iter().any(|notice| notice.kind == kind);
     let floor = match gap {
         Some(Gap::Errored) => Severity::Medium,
         _ if has(NoticeKind::Error) => Severity::Medium,
         Some(_) => Severity::Low,
         None if has(NoticeKind::FailedCheck) || has(NoticeKind::Invocation) => Severity::Low,
-        None if report.outputs.iter().any(|output| output.action == Action::Delete) => Severity::Low,
+        None if report
+            .outputs
+            .iter()
+            .any(|output| output.action == Action::Delete) =>
+        {
+            Severity::Low
+        }
         None => Severity::None,
     };
-    let severity = report.changes.iter().map(|change| change.severity).fold(floor, Severity::max);
+    let severity = report
+        .changes
+        .iter()
+        .map(|change| change.severity)
+        .fold(floor, Severity::max);
     let finding = finding(report, plans, is_blind);
     let mut headline = match gap {
         None if report.changes.is_empty() => finding,
@@ -33,18 +56,31 @@ pub fn conclude(report: &mut Report, plans: &[Plan], is_blind: bool) {
         ),
         Some(gap) => format!("{}. As far as it goes, it {finding}", shortfall(gap)),
     };
-    let failed = report.notices.iter().filter(|notice| notice.kind == NoticeKind::FailedCheck).count();
+    let failed = report
+        .notices
+        .iter()
+        .filter(|notice| notice.kind == NoticeKind::FailedCheck)
+        .count();
     if failed > 0 {
         headline += &format!(" {} failed.", count(failed, "check"));
     }
     if has(NoticeKind::Error) && gap != Some(&Gap::Errored) {
         headline += " The input also holds an error.";
     }
-    let invoked = report.notices.iter().filter(|notice| notice.kind == NoticeKind::Invocation).count();
+    let invoked = report
+        .notices
+        .iter()
+        .filter(|notice| notice.kind == NoticeKind::Invocation)
+        .count();
     if invoked > 0 {
         headline += &format!(" The apply runs {}.", count(invoked, "action"));
     }
-    report.verdict = Verdict { severity, complete: gap.is_none(), headline, accepted: 0 };
+    report.verdict = Verdict {
+        severity,
+        complete: gap.is_none(),
+        headline,
+        accepted: 0,
+    };
 }
 
 fn shortfall(gap: &Gap) -> &'static str {
@@ -79,31 +115,50 @@ fn warning(gap: &Gap) -> String {
 
 /// Completes "This plan …"; or, with no resource changes, is a sentence by itself.
 fn finding(report: &Report, plans: &[Plan], is_blind: bool) -> String {
-    let changes =
-        || report.stories.iter().flat_map(|story| &story.changes).map(|index| &report.changes[*index]);
+    let changes = || {
+        report
+            .stories
+            .iter()
+            .flat_map(|story| &story.changes)
+            .map(|index| &report.changes[*index])
+    };
     if report.changes.is_empty() {
         return without_changes(report, plans);
     }
     let risks = || changes().flat_map(|change| change.risks.iter().map(move |risk| (change, risk)));
     let worst = risks().min_by_key(|(_, risk)| {
-        (std::cmp::Reverse(risk.severity), risk.kind, std::cmp::Reverse(risk.confidence))
+        (
+            std::cmp::Reverse(risk.severity),
+            risk.kind,
+            std::cmp::Reverse(risk.confidence),
+        )
     });
-    let highest = changes().map(|change| change.severity).max().unwrap_or(Severity::None);
+    let highest = changes()
+        .map(|change| change.severity)
+        .max()
+        .unwrap_or(Severity::None);
     if let Some((change, risk)) = worst.filter(|(_, risk)| risk.severity >= highest) {
         let alike = changes()
             .filter(|other| {
-                other
-                    .risks
-                    .iter()
-                    .any(|it| it.kind == risk.kind && it.severity >= risk.severity.min(Severity::High))
+                other.risks.iter().any(|it| {
+                    it.kind == risk.kind && it.severity >= risk.severity.min(Severity::High)
+                })
             })
             .count();
         return with_risk(change, risk, alike - 1);
     }
     let destroying: Vec<&Change> = changes()
-        .filter(|it| matches!(it.action, Action::Delete | Action::Replace | Action::Unknown))
+        .filter(|it| {
+            matches!(
+                it.action,
+                Action::Delete | Action::Replace | Action::Unknown
+            )
+        })
         .collect();
-    let Some(first) = destroying.iter().min_by_key(|change| std::cmp::Reverse(change.severity)) else {
+    let Some(first) = destroying
+        .iter()
+        .min_by_key(|change| std::cmp::Reverse(change.severity))
+    else {
         let total = count(report.changes.len(), "change");
         if is_blind {
             return format!(
@@ -119,7 +174,10 @@ fn finding(report: &Report, plans: &[Plan], is_blind: bool) -> String {
                 "has {total} and destroys nothing, but it updates a type whose risks whyplan does not know."
             ),
             (false, false) => {
-                format!("has {total}, destroys nothing, and shows no known risk.{}", unasked(report))
+                format!(
+                    "has {total}, destroys nothing, and shows no known risk.{}",
+                    unasked(report)
+                )
             }
         };
     };
@@ -129,21 +187,30 @@ fn finding(report: &Report, plans: &[Plan], is_blind: bool) -> String {
         String::new()
     };
     let (verb, name) = (first.action.label(), code(first.label()));
-    match (first.action, first.unknown_type, first.severity > Severity::Low) {
+    match (
+        first.action,
+        first.unknown_type,
+        first.severity > Severity::Low,
+    ) {
         (Action::Unknown, ..) => format!("does something to {name} that whyplan does not know."),
         (_, true, _) => format!(
             "{verb}s {name}, a type whose risks whyplan does not know{}{more}.",
             if more.is_empty() { "" } else { "," }
         ),
         (_, false, true) => format!("{verb}s {name}{more}; check what relies on it."),
-        (_, false, false) => format!("{verb}s {name}{more}, with no known risk to data or service."),
+        (_, false, false) => {
+            format!("{verb}s {name}{more}, with no known risk to data or service.")
+        }
     }
 }
 
 /// Points out changes that nobody asked for, because a reviewer would look for them in the pull request in vain.
 fn unasked(report: &Report) -> String {
     let is_unasked = |story: &&Story| {
-        let cause = story.changes.first().map(|index| report.changes[*index].cause.kind);
+        let cause = story
+            .changes
+            .first()
+            .map(|index| report.changes[*index].cause.kind);
         matches!(
             cause,
             Some(
@@ -154,7 +221,13 @@ fn unasked(report: &Report) -> String {
             )
         )
     };
-    match report.stories.iter().filter(is_unasked).map(|story| story.changes.len()).sum() {
+    match report
+        .stories
+        .iter()
+        .filter(is_unasked)
+        .map(|story| story.changes.len())
+        .sum()
+    {
         0 => String::new(),
         all if all == report.changes.len() => " No edit seems to be behind it.".into(),
         some => format!(" No edit seems to be behind {some} of them."),
@@ -162,7 +235,11 @@ fn unasked(report: &Report) -> String {
 }
 
 fn with_risk(change: &Change, risk: &Risk, others: usize) -> String {
-    let more = if others > 0 { format!(" and {}", count(others, "other resource")) } else { String::new() };
+    let more = if others > 0 {
+        format!(" and {}", count(others, "other resource"))
+    } else {
+        String::new()
+    };
     let who = format!("{}{more}", code(change.label()));
     let (sure, unsure) = match risk.kind {
         RiskKind::DataLoss => ("destroys the data in", "may destroy the data in"),
@@ -170,17 +247,34 @@ fn with_risk(change: &Change, risk: &Risk, others: usize) -> String {
         RiskKind::Downtime => ("interrupts", "may interrupt"),
         RiskKind::ApplyFailure => ("is expected to fail at", "may fail at"),
         RiskKind::AccessLoss => ("removes access granted by", "may remove access granted by"),
-        RiskKind::IdentityChange => {
-            ("gives up the address or credential of", "may give up the address or credential of")
-        }
-        RiskKind::VersionLoss => ("destroys a published version of", "may destroy a published version of"),
+        RiskKind::IdentityChange => (
+            "gives up the address or credential of",
+            "may give up the address or credential of",
+        ),
+        RiskKind::VersionLoss => (
+            "destroys a published version of",
+            "may destroy a published version of",
+        ),
         RiskKind::Rollback => ("rolls back", "may roll back"),
         RiskKind::SecondApply => {
-            let will = if risk.confidence == Confidence::Possible { "may" } else { "will" };
-            return format!("changes {who}, and after the apply the next plan {will} show changes again.");
+            let will = if risk.confidence == Confidence::Possible {
+                "may"
+            } else {
+                "will"
+            };
+            return format!(
+                "changes {who}, and after the apply the next plan {will} show changes again."
+            );
         }
     };
-    format!("{} {who}.", if risk.confidence == Confidence::Possible { unsure } else { sure })
+    format!(
+        "{} {who}.",
+        if risk.confidence == Confidence::Possible {
+            unsure
+        } else {
+            sure
+        }
+    )
 }
 
 fn without_changes(report: &Report, plans: &[Plan]) -> String {

@@ -14,7 +14,11 @@ use crate::unit::{Subject, Unit};
 
 const MAX_NOTES: usize = 10;
 
-pub fn find(unit: &Unit<'_>, subject: &Subject<'_>, causes: &Causes) -> (Vec<VersionNote>, Vec<Fix>) {
+pub fn find(
+    unit: &Unit<'_>,
+    subject: &Subject<'_>,
+    causes: &Causes,
+) -> (Vec<VersionNote>, Vec<Fix>) {
     let mut notes: Vec<VersionNote> = causes
         .attributes(subject)
         .filter_map(|(_, finding)| finding.version.clone())
@@ -22,11 +26,14 @@ pub fn find(unit: &Unit<'_>, subject: &Subject<'_>, causes: &Causes) -> (Vec<Ver
         .collect();
     notes.extend(counter(unit, subject, causes));
     let mut fixes = Vec::new();
-    let unexplained = causes
-        .attributes(subject)
-        .filter(|(_, it)| it.version.as_ref().is_none_or(|note| note.kind != VersionKind::ProviderRelease));
-    if let Some((note, fix)) =
-        unexplained.into_iter().find_map(|(delta, finding)| lead(unit, subject, delta, finding.kind))
+    let unexplained = causes.attributes(subject).filter(|(_, it)| {
+        it.version
+            .as_ref()
+            .is_none_or(|note| note.kind != VersionKind::ProviderRelease)
+    });
+    if let Some((note, fix)) = unexplained
+        .into_iter()
+        .find_map(|(delta, finding)| lead(unit, subject, delta, finding.kind))
     {
         notes.push(note);
         fixes.extend(fix);
@@ -47,11 +54,15 @@ pub fn unplanned_counter<'a>(
         .condition
         .as_ref()
         .is_none_or(|condition| condition.holds(&subject.change.after) == Some(true));
-    let raising = causes
-        .substantial(subject)
-        .find(|it| !unit.is_label(it) && !counter.except.matches(&it.dotted) && !it.is_between_zeros())?;
+    let raising = causes.substantial(subject).find(|it| {
+        !unit.is_label(it) && !counter.except.matches(&it.dotted) && !it.is_between_zeros()
+    })?;
     // A release that lacks the counter altogether has nothing to leave out.
-    let exists = !subject.change.before.attribute(&counter.attribute).is_null();
+    let exists = !subject
+        .change
+        .before
+        .attribute(&counter.attribute)
+        .is_null();
     let fits = |defect: &&Defect| {
         defect.hides_counter
             && defect.attributes.matches(&raising.dotted)
@@ -61,8 +72,9 @@ pub fn unplanned_counter<'a>(
 }
 
 fn counter(unit: &Unit<'_>, subject: &Subject<'_>, causes: &Causes) -> Option<VersionNote> {
-    let counter =
-        subject.counter().filter(|_| matches!(subject.change.action, Action::Update | Action::Replace(_)))?;
+    let counter = subject
+        .counter()
+        .filter(|_| matches!(subject.change.action, Action::Update | Action::Replace(_)))?;
     let (name, noun) = (code(&counter.attribute), &subject.traits.noun);
     // Helm keeps its revision inside a larger computed block.
     let whole = subject.change.before.attribute(&counter.attribute);
@@ -83,7 +95,11 @@ fn counter(unit: &Unit<'_>, subject: &Subject<'_>, causes: &Causes) -> Option<Ve
             )
         }
         Some(delta) if delta.after.is_unknown() => {
-            let fate = if subject.is_lost() { "" } else { ", and the earlier ones stay" };
+            let fate = if subject.is_lost() {
+                ""
+            } else {
+                ", and the earlier ones stay"
+            };
             format!(
                 "The apply makes {version} of this {noun}{fate}. The service picks the number, so the plan shows {name} as unknown."
             )
@@ -146,7 +162,9 @@ fn lead(
                 return (is_relevant && predates == Some(false)).then_some((version, what, false));
             }
             LeadKind::NowUpdatable if delta.forces => "made it possible to update in place",
-            LeadKind::SpuriousReplacement if delta.forces && (looks_spurious || predates == Some(true)) => {
+            LeadKind::SpuriousReplacement
+                if delta.forces && (looks_spurious || predates == Some(true)) =>
+            {
                 "fixed a needless replacement over"
             }
             LeadKind::PerpetualDiff if looks_spurious => "fixed a diff that kept coming back in",
@@ -159,8 +177,9 @@ fn lead(
         .leads(&subject.address().resource_type)
         .iter()
         .filter(|lead| lead.is_about(&delta.dotted));
-    let (lead, (version, what, is_fix)) =
-        leads.filter_map(|lead| Some((lead, describe(lead)?))).max_by(|a, b| a.1.0.cmp(&b.1.0))?;
+    let (lead, (version, what, is_fix)) = leads
+        .filter_map(|lead| Some((lead, describe(lead)?)))
+        .max_by(|a, b| a.1.0.cmp(&b.1.0))?;
     let explanation = format!(
         "A lead: {} {version} {what} {}, perhaps only in some cases; {}.",
         release.name,
@@ -176,5 +195,8 @@ fn lead(
         recurs: false,
         explanation,
     };
-    Some((note, is_surely_older.then(|| fixes::upgrade(release, &version, lead.source))))
+    Some((
+        note,
+        is_surely_older.then(|| fixes::upgrade(release, &version, lead.source)),
+    ))
 }

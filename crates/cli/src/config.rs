@@ -32,11 +32,14 @@ impl Config {
             }
             other => other.map_err(|error| format!("cannot read {}: {error}", path.display()))?,
         };
-        let config: Self = toml::from_str(&text).map_err(|error| format!("{}: {error}", path.display()))?;
+        let config: Self =
+            toml::from_str(&text).map_err(|error| format!("{}: {error}", path.display()))?;
         match config.accept.iter().find(|it| it.reason.trim().is_empty()) {
-            Some(it) => {
-                Err(format!("{}: the acceptance of {} has an empty reason", path.display(), it.address))
-            }
+            Some(it) => Err(format!(
+                "{}: the acceptance of {} has an empty reason",
+                path.display(),
+                it.address
+            )),
             None => Ok(config),
         }
     }

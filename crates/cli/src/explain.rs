@@ -14,7 +14,10 @@ pub fn names() -> Vec<&'static str> {
 
 /// The paragraphs about a kind, or with none, the first paragraph of each.
 pub fn paragraphs(kind: Option<&str>) -> Vec<String> {
-    let sections = PAGE.split("\n## ").skip(1).filter_map(|section| section.trim_end().split_once("\n\n"));
+    let sections = PAGE
+        .split("\n## ")
+        .skip(1)
+        .filter_map(|section| section.trim_end().split_once("\n\n"));
     match kind {
         Some(kind) => sections
             .filter(|(name, _)| *name == kind)
@@ -33,7 +36,11 @@ mod tests {
 
     #[test]
     fn every_kind_has_a_section_and_every_section_a_kind() {
-        assert!(names().into_iter().all(|name| paragraphs(Some(name)).len() >= 2));
+        assert!(
+            names()
+                .into_iter()
+                .all(|name| paragraphs(Some(name)).len() >= 2)
+        );
         assert_eq!(paragraphs(None).len(), names().len());
     }
 }

@@ -31,14 +31,19 @@ impl FromStr for Threshold {
 
     fn from_str(name: &str) -> Result<Self, String> {
         let severity = Severity::from_name(name).filter(|severity| *severity != Severity::None);
-        severity.map(Self::Severity).or(RiskKind::from_name(name).map(Self::Risk)).ok_or_else(|| {
-            let names =
-                Severity::ALL[1..].iter().map(|it| it.name()).chain(RiskKind::ALL.iter().map(|it| it.name()));
-            format!(
-                "{name:?} is neither a severity nor a risk kind. They are: {}",
-                names.collect::<Vec<_>>().join(", ")
-            )
-        })
+        severity
+            .map(Self::Severity)
+            .or(RiskKind::from_name(name).map(Self::Risk))
+            .ok_or_else(|| {
+                let names = Severity::ALL[1..]
+                    .iter()
+                    .map(|it| it.name())
+                    .chain(RiskKind::ALL.iter().map(|it| it.name()));
+                format!(
+                    "{name:?} is neither a severity nor a risk kind. They are: {}",
+                    names.collect::<Vec<_>>().join(", ")
+                )
+            })
     }
 }
 
@@ -50,23 +55,34 @@ pub fn accept(report: &mut Report, acceptances: &[Acceptance]) {
         let fitting: Vec<&Acceptance> = acceptances
             .iter()
             .filter(|it| {
-                glob(&it.address, &change.address) && it.unit.as_ref().is_none_or(|wanted| glob(wanted, unit))
+                glob(&it.address, &change.address)
+                    && it.unit.as_ref().is_none_or(|wanted| glob(wanted, unit))
             })
             .collect();
-        let reason =
-            |kind| fitting.iter().find(|it| it.risk.is_none() || it.risk == kind).map(|it| it.reason.clone());
-        for risk in change.risks.iter_mut().filter(|risk| risk.accepted.is_none()) {
+        let reason = |kind| {
+            fitting
+                .iter()
+                .find(|it| it.risk.is_none() || it.risk == kind)
+                .map(|it| it.reason.clone())
+        };
+        for risk in change
+            .risks
+            .iter_mut()
+            .filter(|risk| risk.accepted.is_none())
+        {
             risk.accepted = reason(Some(risk.kind));
             accepted += usize::from(risk.accepted.is_some());
         }
-        if change.risks.is_empty() && change.accepted.is_none() && change.severity > Severity::None {
+        if change.risks.is_empty() && change.accepted.is_none() && change.severity > Severity::None
+        {
             change.accepted = reason(None);
             accepted += usize::from(change.accepted.is_some());
         }
     }
     if accepted > 0 {
         report.verdict.accepted += accepted;
-        report.verdict.headline += &format!(" `whyplan.toml` accepts {}.", count(accepted, "finding"));
+        report.verdict.headline +=
+            &format!(" `whyplan.toml` accepts {}.", count(accepted, "finding"));
     }
 }
 
@@ -78,9 +94,15 @@ pub fn failure(report: &Report, thresholds: &[Threshold]) -> Option<String> {
     if !report.verdict.complete || report.left_out.as_ref().is_some_and(|it| it.changes > 0) {
         return Some("the input is errored, partial or only partly read".into());
     }
-    let matching: Vec<&Change> =
-        report.changes.iter().filter(|change| thresholds.iter().any(|it| it.matches(change))).collect();
-    if let Some(first) = matching.iter().min_by_key(|change| std::cmp::Reverse(change.severity)) {
+    let matching: Vec<&Change> = report
+        .changes
+        .iter()
+        .filter(|change| thresholds.iter().any(|it| it.matches(change)))
+        .collect();
+    if let Some(first) = matching
+        .iter()
+        .min_by_key(|change| std::cmp::Reverse(change.severity))
+    {
         return Some(format!(
             "{} matched, the worst being {}",
             count(matching.len(), "change"),
@@ -88,11 +110,15 @@ pub fn failure(report: &Report, thresholds: &[Threshold]) -> Option<String> {
         ));
     }
     // An error or a failed check can raise the verdict above every change.
-    let is_from_notices = report.changes.iter().all(|change| change.severity < report.verdict.severity);
+    let is_from_notices = report
+        .changes
+        .iter()
+        .all(|change| change.severity < report.verdict.severity);
     let is_reached = thresholds
         .iter()
         .any(|it| matches!(it, Threshold::Severity(least) if report.verdict.severity >= *least));
-    (is_from_notices && is_reached).then(|| format!("the verdict is {}", report.verdict.severity.name()))
+    (is_from_notices && is_reached)
+        .then(|| format!("the verdict is {}", report.verdict.severity.name()))
 }
 
 impl Threshold {
@@ -102,7 +128,10 @@ impl Threshold {
             Self::Risk(kind) => open.any(|risk| risk.kind == kind),
             Self::Severity(least) => {
                 let is_own = change.accepted.is_none()
-                    && change.risks.iter().all(|risk| risk.severity < change.severity);
+                    && change
+                        .risks
+                        .iter()
+                        .all(|risk| risk.severity < change.severity);
                 open.any(|risk| risk.severity >= least) || (is_own && change.severity >= least)
             }
         }

@@ -57,7 +57,12 @@ fn review(options: &Options) -> Result<ExitCode, String> {
     let config = Config::load(options.config.as_deref())?;
     let settings = Settings::new(options, &config)?;
     let mut inputs = input::read_all(&options.files)?;
-    inputs.extend(options.providers.iter().map(|(name, version)| Input::provider_version(name, version)));
+    inputs.extend(
+        options
+            .providers
+            .iter()
+            .map(|(name, version)| Input::provider_version(name, version)),
+    );
     let mut report = analyse_once(inputs, &config.facts).map_err(|error| error.to_string())?;
     gate::accept(&mut report, &config.accept);
     if settings.no_values {
@@ -65,36 +70,64 @@ fn review(options: &Options) -> Result<ExitCode, String> {
     }
 
     let links = |otherwise| {
-        settings.viewer.as_ref().map_or(otherwise, |viewer| Links::To { viewer, limit: settings.link_limit })
+        settings
+            .viewer
+            .as_ref()
+            .map_or(otherwise, |viewer| Links::To {
+                viewer,
+                limit: settings.link_limit,
+            })
     };
     match options.format {
-        Format::Text => print(anstream::stdout(), &text::render(&report, text::width(), options.verbose))?,
+        Format::Text => print(
+            anstream::stdout(),
+            &text::render(&report, text::width(), options.verbose),
+        )?,
         Format::Json => print_json(&report)?,
         Format::Markdown => print(
             io::stdout(),
-            &markdown::render(&report, Some(settings.comment_limit), &links(Links::NoViewer)),
+            &markdown::render(
+                &report,
+                Some(settings.comment_limit),
+                &links(Links::NoViewer),
+            ),
         )?,
-        Format::Html => print(io::stdout(), &whyplan_report::html::render(&report, &links(Links::Never)))?,
+        Format::Html => print(
+            io::stdout(),
+            &whyplan_report::html::render(&report, &links(Links::Never)),
+        )?,
         Format::Link => print(io::stdout(), &link_lines(&report, &settings)?)?,
     }
-    let failure =
-        gate::failure(&report, &settings.fail_on).inspect(|why| tell(&format!("the gate fails: {why}")));
-    Ok(if failure.is_some() { ExitCode::from(GATE_FAILED) } else { ExitCode::SUCCESS })
+    let failure = gate::failure(&report, &settings.fail_on)
+        .inspect(|why| tell(&format!("the gate fails: {why}")));
+    Ok(if failure.is_some() {
+        ExitCode::from(GATE_FAILED)
+    } else {
+        ExitCode::SUCCESS
+    })
 }
 
 fn link_lines(report: &Report, settings: &Settings) -> Result<String, String> {
-    let links =
-        settings.viewer.as_ref().map(|viewer| viewer.links(report, settings.link_limit)).unwrap_or_default();
-    let first = links
-        .first()
-        .ok_or_else(|| format!("no link fits in {} characters. Raise --link-limit.", settings.link_limit))?;
+    let links = settings
+        .viewer
+        .as_ref()
+        .map(|viewer| viewer.links(report, settings.link_limit))
+        .unwrap_or_default();
+    let first = links.first().ok_or_else(|| {
+        format!(
+            "no link fits in {} characters. Raise --link-limit.",
+            settings.link_limit
+        )
+    })?;
     tell(&if settings.no_values {
         DISCLOSURE_WITHOUT_VALUES.into()
     } else {
         format!("{DISCLOSURE} --no-values leaves the values out.")
     });
     match first.story {
-        Some(_) => tell("The report is too large for one link, so each line is one of the worst stories."),
+        Some(_) => {
+            tell("The report is too large for one link, so each line is one of the worst stories.")
+        }
         None => first.left_out.iter().for_each(|sentence| tell(sentence)),
     }
     Ok(links.iter().map(|link| format!("{}\n", link.url)).collect())
@@ -121,5 +154,9 @@ fn check_written(outcome: io::Result<()>) -> Result<(), String> {
 }
 
 fn tell(message: &str) {
-    let _ = writeln!(io::stderr(), "whyplan: {}", printable(message.trim_end(), &['\n']));
+    let _ = writeln!(
+        io::stderr(),
+        "whyplan: {}",
+        printable(message.trim_end(), &['\n'])
+    );
 }

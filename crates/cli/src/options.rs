@@ -118,14 +118,27 @@ impl Settings {
             .transpose()
             .map_err(|error| format!("viewer_url in the configuration: {error}"))?;
         let settings = Self {
-            fail_on: if options.fail_on.is_empty() { fail_on } else { options.fail_on.clone() },
+            fail_on: if options.fail_on.is_empty() {
+                fail_on
+            } else {
+                options.fail_on.clone()
+            },
             viewer: options.viewer_url.clone().or(viewer),
-            link_limit: options.link_limit.or(config.link_limit).unwrap_or(link::DEFAULT_LIMIT),
-            comment_limit: options.comment_limit.or(config.comment_limit).unwrap_or(markdown::DEFAULT_LIMIT),
+            link_limit: options
+                .link_limit
+                .or(config.link_limit)
+                .unwrap_or(link::DEFAULT_LIMIT),
+            comment_limit: options
+                .comment_limit
+                .or(config.comment_limit)
+                .unwrap_or(markdown::DEFAULT_LIMIT),
             no_values: options.no_values || config.no_values,
         };
         if settings.comment_limit < markdown::SMALLEST_LIMIT {
-            return Err(format!("the comment limit must be at least {}", markdown::SMALLEST_LIMIT));
+            return Err(format!(
+                "the comment limit must be at least {}",
+                markdown::SMALLEST_LIMIT
+            ));
         }
         if options.format == Format::Link && settings.viewer.is_none() {
             return Err("a link needs --viewer-url. There is no public page: host the output of `make dist`, and give its address.".into());
@@ -136,6 +149,7 @@ impl Settings {
 
 fn provider_version(text: &str) -> Result<(String, String), &'static str> {
     let (name, version) = text.split_once('=').ok_or("write it as in aws=5.25.0")?;
-    let version = whyplan_report::prose::release_number(version).ok_or("a version looks like 5.25.0")?;
+    let version =
+        whyplan_report::prose::release_number(version).ok_or("a version looks like 5.25.0")?;
     Ok((name.to_owned(), version.to_owned()))
 }

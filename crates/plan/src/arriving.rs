@@ -15,7 +15,12 @@ pub struct Arriving {
 
 impl Arriving {
     pub fn new(size: usize) -> Self {
-        Self { size, text: String::new(), outliner: None, bytes: Vec::new() }
+        Self {
+            size,
+            text: String::new(),
+            outliner: None,
+            bytes: Vec::new(),
+        }
     }
 
     pub fn append(&mut self, chunk: &[u8]) {
@@ -30,8 +35,13 @@ impl Arriving {
             return self.bytes.extend_from_slice(chunk);
         }
         // A browser optimises a function only between calls, so the check of UTF-8 gets many.
-        chunk.chunks(1 << 15).for_each(|piece| self.append_text(piece));
-        self.outliner = self.outliner.take().and_then(|outliner| outliner.advance(&self.text));
+        chunk
+            .chunks(1 << 15)
+            .for_each(|piece| self.append_text(piece));
+        self.outliner = self
+            .outliner
+            .take()
+            .and_then(|outliner| outliner.advance(&self.text));
         if self.outliner.is_none() {
             self.give_up();
         }
@@ -49,11 +59,20 @@ impl Arriving {
 
     fn append_text(&mut self, piece: &[u8]) {
         const LONGEST_LETTER: usize = 4;
-        if let Some(text) = self.bytes.is_empty().then(|| str::from_utf8(piece).ok()).flatten() {
+        if let Some(text) = self
+            .bytes
+            .is_empty()
+            .then(|| str::from_utf8(piece).ok())
+            .flatten()
+        {
             return self.text.push_str(text);
         }
         self.bytes.extend_from_slice(piece);
-        let valid = self.bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+        let valid = self
+            .bytes
+            .utf8_chunks()
+            .next()
+            .map_or("", |chunk| chunk.valid());
         self.text.push_str(valid);
         self.bytes.drain(..valid.len());
         if self.bytes.len() >= LONGEST_LETTER {
@@ -64,7 +83,8 @@ impl Arriving {
     /// Leaves the file to be read like any other, which also finds the words for what is wrong.
     fn give_up(&mut self) {
         if !self.text.is_empty() {
-            let tail = std::mem::replace(&mut self.bytes, std::mem::take(&mut self.text).into_bytes());
+            let tail =
+                std::mem::replace(&mut self.bytes, std::mem::take(&mut self.text).into_bytes());
             self.bytes.extend(tail);
         }
     }

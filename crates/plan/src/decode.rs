@@ -21,7 +21,11 @@ pub(crate) fn decompress(bytes: Vec<u8>) -> Result<Vec<u8>, Problem> {
 }
 
 /// Reads until `out` holds `limit` bytes, and returns whether that was all of `source`.
-pub(crate) fn read_bounded(source: &mut dyn Read, limit: usize, out: &mut Vec<u8>) -> std::io::Result<bool> {
+pub(crate) fn read_bounded(
+    source: &mut dyn Read,
+    limit: usize,
+    out: &mut Vec<u8>,
+) -> std::io::Result<bool> {
     source.take((limit - out.len()) as u64).read_to_end(out)?;
     // Asking for the extra byte apart keeps the buffer from doubling past the limit.
     Ok(source.read(&mut [0])? == 0)
@@ -42,5 +46,7 @@ pub(crate) fn to_text(bytes: Vec<u8>) -> String {
 
 fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
     let units = bytes.as_chunks().0.iter().map(|pair| unit(*pair));
-    char::decode_utf16(units).map(|letter| letter.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+    char::decode_utf16(units)
+        .map(|letter| letter.unwrap_or(char::REPLACEMENT_CHARACTER))
+        .collect()
 }

@@ -20,21 +20,29 @@ pub(crate) enum Problem {
         "This is a state, not a plan: it lists what exists, not what would change. `terraform show -json` prints the state when it is given no plan file."
     )]
     State,
-    #[error("This is JSON, but not a plan: it has neither `planned_values` nor `resource_changes`.")]
+    #[error(
+        "This is JSON, but not a plan: it has neither `planned_values` nor `resource_changes`."
+    )]
     OtherJson,
     #[error(
         "The JSON is cut off at line {line}, column {column}, so changes may be missing. Terminals and CI logs often shorten long lines; use the file itself."
     )]
     CutOff { line: usize, column: usize },
     #[error("The JSON is damaged at line {line}, column {column}: {what}.")]
-    BadJson { line: usize, column: usize, what: String },
+    BadJson {
+        line: usize,
+        column: usize,
+        what: String,
+    },
     #[error("This looks like plan JSON, but {0}.")]
     BadShape(String),
     #[error(
         "The plan's format version is {0}, which this release of whyplan does not know. It reads 0.1 to 1.x; a newer whyplan may read this one."
     )]
     NewerFormat(u32),
-    #[error("This OpenTofu plan is encrypted. `tofu show -json`, run where the key is, prints it in clear.")]
+    #[error(
+        "This OpenTofu plan is encrypted. `tofu show -json`, run where the key is, prints it in clear."
+    )]
     Encrypted,
     #[error("The input holds provider versions but no plan. Give the plan together with it.")]
     OnlyVersions,
@@ -64,7 +72,9 @@ pub(crate) enum Problem {
         "This is a zip archive, but no saved plan: it has no `tfplan` member. If it wraps one, as a CI artifact does, unpack it first."
     )]
     OtherZip,
-    #[error("This is a report that whyplan wrote. It opens only by itself, not beside other input.")]
+    #[error(
+        "This is a report that whyplan wrote. It opens only by itself, not beside other input."
+    )]
     Report(String),
     #[error("This is a link that whyplan made. It opens only by itself, not beside other input.")]
     Link(String),
@@ -85,7 +95,10 @@ impl Problem {
 impl ReadError {
     #[doc(hidden)]
     pub fn of_report(message: String) -> Self {
-        Self { file: None, problem: Problem::BadReport(message) }
+        Self {
+            file: None,
+            problem: Problem::BadReport(message),
+        }
     }
 
     /// Whether the input was sound, but held only provider versions, which belong beside a plan.

@@ -22,8 +22,12 @@ pub fn gunzip(mut bytes: &[u8], limit: usize, out: &mut Vec<u8>) -> io::Result<b
         if !read_bounded(&mut member, limit, out)? {
             return Ok(false);
         }
-        let trailer = [CRC_32.checksum(&out[start..]), (out.len() - start) as u32].map(u32::to_le_bytes);
-        bytes = member.into_inner().strip_prefix(trailer.as_flattened()).ok_or(ErrorKind::InvalidData)?;
+        let trailer =
+            [CRC_32.checksum(&out[start..]), (out.len() - start) as u32].map(u32::to_le_bytes);
+        bytes = member
+            .into_inner()
+            .strip_prefix(trailer.as_flattened())
+            .ok_or(ErrorKind::InvalidData)?;
     }
     Ok(true)
 }
@@ -33,7 +37,9 @@ fn after_header(bytes: &[u8]) -> Option<&[u8]> {
     const EXTRA: u8 = 4;
     const NAME: u8 = 8;
     const COMMENT: u8 = 16;
-    let ([0x1f, 0x8b, 8, flags, ..], mut rest) = bytes.split_first_chunk::<10>()? else { return None };
+    let ([0x1f, 0x8b, 8, flags, ..], mut rest) = bytes.split_first_chunk::<10>()? else {
+        return None;
+    };
     if flags & EXTRA != 0 {
         let (length, extra) = rest.split_first_chunk()?;
         rest = extra.get(usize::from(u16::from_le_bytes(*length))..)?;
@@ -60,12 +66,18 @@ mod tests {
 
     fn read(bytes: &[u8], limit: usize) -> (Option<bool>, String) {
         let mut out = Vec::new();
-        (gunzip(bytes, limit, &mut out).ok(), String::from_utf8_lossy(&out).into_owned())
+        (
+            gunzip(bytes, limit, &mut out).ok(),
+            String::from_utf8_lossy(&out).into_owned(),
+        )
     }
 
     #[test]
     fn reads_each_member_with_any_header_up_to_the_limit() {
-        let full = GzBuilder::new().extra([0, 1, 0]).filename("plan.json").comment("a");
+        let full = GzBuilder::new()
+            .extra([0, 1, 0])
+            .filename("plan.json")
+            .comment("a");
         let bytes = [member(full, "one "), member(GzBuilder::new(), "two")].concat();
         assert_eq!(read(&bytes, 7), (Some(true), "one two".into()));
         assert_eq!(read(&bytes, 6), (Some(false), "one tw".into()));

@@ -7,7 +7,9 @@ use rustc_hash::FxHashMap;
 use crate::text;
 
 /// How a lost or spelled-out escape character shows.
-const MANGLED_ESCAPES: &[&str] = &["\u{fffd}", "␛", "←", "^[", "\\u001b", "\\e", "\\033", "\\x1b", "ESC", ""];
+const MANGLED_ESCAPES: &[&str] = &[
+    "\u{fffd}", "␛", "←", "^[", "\\u001b", "\\e", "\\033", "\\x1b", "ESC", "",
+];
 const LEVELS: &[&str] = &["STDOUT", "STDERR", "INFO", "WARN", "ERROR", "DEBUG"];
 
 /// The text of each unit, in the order of first appearance. Lines of no unit go under `None`.
@@ -15,13 +17,23 @@ pub(crate) fn clean(source: &str) -> Vec<(Option<String>, String)> {
     let escape = if source.contains('\u{1b}') || source.matches("[0m").nth(2).is_none() {
         "\u{1b}"
     } else {
-        MANGLED_ESCAPES.iter().find(|escape| source.contains(&format!("{escape}[0m"))).unwrap_or(&"")
+        MANGLED_ESCAPES
+            .iter()
+            .find(|escape| source.contains(&format!("{escape}[0m")))
+            .unwrap_or(&"")
     };
     // A value may hold such spaces on purpose, so they count as damage only where they stand for indentation.
     let has_hard_spaces = source.contains('\u{a0}')
-        && ["\n\u{a0}", " \u{a0}", "\u{a0} ", "\u{a0}\u{a0}", "#\u{a0}", "\u{a0}="]
-            .iter()
-            .any(|it| source.contains(it));
+        && [
+            "\n\u{a0}",
+            " \u{a0}",
+            "\u{a0} ",
+            "\u{a0}\u{a0}",
+            "#\u{a0}",
+            "\u{a0}=",
+        ]
+        .iter()
+        .any(|it| source.contains(it));
     let is_escaped_html = source.contains("resource &quot;") || source.contains("=&gt; &quot;");
     let lines = source.split(if source.contains('\n') { '\n' } else { '\r' });
 
@@ -45,15 +57,23 @@ pub(crate) fn clean(source: &str) -> Vec<(Option<String>, String)> {
                 .into();
         }
         let (unit, content) = without_prefixes(&line);
-        if units.get(current).is_none_or(|(name, _)| name.as_deref() != unit) {
-            current = *positions.entry(unit.map(str::to_owned)).or_insert(units.len());
+        if units
+            .get(current)
+            .is_none_or(|(name, _)| name.as_deref() != unit)
+        {
+            current = *positions
+                .entry(unit.map(str::to_owned))
+                .or_insert(units.len());
             if current == units.len() {
                 units.push((unit.map(str::to_owned), String::new()));
             }
         }
         units[current].1.extend([content, "\n"]);
     }
-    units.into_iter().map(|(unit, text)| (unit, without_learned_prefix(text))).collect()
+    units
+        .into_iter()
+        .map(|(unit, text)| (unit, without_learned_prefix(text)))
+        .collect()
 }
 
 fn without_colour<'a>(line: &'a str, escape: &str) -> Cow<'a, str> {
@@ -64,7 +84,10 @@ fn without_colour<'a>(line: &'a str, escape: &str) -> Cow<'a, str> {
     let mut plain = String::with_capacity(line.len());
     let mut rest = line;
     while let Some((before, code)) = rest.split_once(&opener) {
-        let length = code.bytes().take_while(|byte| byte.is_ascii_digit() || b";?".contains(byte)).count();
+        let length = code
+            .bytes()
+            .take_while(|byte| byte.is_ascii_digit() || b";?".contains(byte))
+            .count();
         let is_code = match code.as_bytes().get(length) {
             Some(letter) if escape.is_empty() => length > 0 && b"mK".contains(letter),
             Some(letter) => letter.is_ascii_alphabetic(),
@@ -89,7 +112,11 @@ fn without_colour<'a>(line: &'a str, escape: &str) -> Cow<'a, str> {
 fn without_prefixes(line: &str) -> (Option<&str>, &str) {
     let mut rest = line;
     // `gh run view --log` puts the job and the step first.
-    if let Some(tail) = rest.splitn(3, '\t').nth(2).filter(|tail| after_timestamp(tail).is_some()) {
+    if let Some(tail) = rest
+        .splitn(3, '\t')
+        .nth(2)
+        .filter(|tail| after_timestamp(tail).is_some())
+    {
         rest = tail;
     }
     loop {
@@ -114,27 +141,48 @@ fn after_timestamp(line: &str) -> Option<&str> {
     let inside = line.strip_prefix('[').unwrap_or(line);
     let fits = |text: &str, shape: &str| {
         text.len() >= shape.len()
-            && text
-                .bytes()
-                .zip(shape.bytes())
-                .all(|(byte, wanted)| if wanted == b'0' { byte.is_ascii_digit() } else { byte == wanted })
+            && text.bytes().zip(shape.bytes()).all(|(byte, wanted)| {
+                if wanted == b'0' {
+                    byte.is_ascii_digit()
+                } else {
+                    byte == wanted
+                }
+            })
     };
-    let time = if ["0000-00-00T", "0000-00-00 ", "0000/00/00 "].iter().any(|date| fits(inside, date)) {
+    let time = if ["0000-00-00T", "0000-00-00 ", "0000/00/00 "]
+        .iter()
+        .any(|date| fits(inside, date))
+    {
         &inside[11..]
     } else {
         inside
     };
     let rest = time.get(8..).filter(|_| fits(time, "00:00:00"))?;
-    let rest = rest.trim_start_matches(|letter: char| letter.is_ascii_digit() || ".,:+-Z".contains(letter));
-    let rest = if inside.len() < line.len() { rest.strip_prefix(']')? } else { rest };
-    let rest = if rest.is_empty() { rest } else { rest.strip_prefix([' ', '\t'])? };
+    let rest = rest
+        .trim_start_matches(|letter: char| letter.is_ascii_digit() || ".,:+-Z".contains(letter));
+    let rest = if inside.len() < line.len() {
+        rest.strip_prefix(']')?
+    } else {
+        rest
+    };
+    let rest = if rest.is_empty() {
+        rest
+    } else {
+        rest.strip_prefix([' ', '\t'])?
+    };
     // GitLab follows the time with a stream's number and kind.
     let has_stream = ["00O", "00E"].iter().any(|shape| fits(rest, shape));
-    Some(if has_stream { rest.get(4..).unwrap_or_default() } else { rest })
+    Some(if has_stream {
+        rest.get(4..).unwrap_or_default()
+    } else {
+        rest
+    })
 }
 
 fn terragrunt(line: &str) -> Option<(Option<&str>, &str)> {
-    let (level, rest) = line.split_once(' ').filter(|(level, _)| LEVELS.contains(level))?;
+    let (level, rest) = line
+        .split_once(' ')
+        .filter(|(level, _)| LEVELS.contains(level))?;
     let rest = rest.trim_start();
     let (unit, rest) = rest
         .strip_prefix('[')
@@ -153,7 +201,9 @@ fn terragrunt(line: &str) -> Option<(Option<&str>, &str)> {
 fn without_learned_prefix(text: String) -> String {
     let prefix = text.lines().find_map(text::before_landmark);
     let prefix = prefix.or_else(|| text.lines().find_map(text::before_legacy_header));
-    let Some(prefix) = prefix.filter(|prefix| !prefix.is_empty()) else { return text };
+    let Some(prefix) = prefix.filter(|prefix| !prefix.is_empty()) else {
+        return text;
+    };
     let fits = |line: &str| {
         line.is_char_boundary(prefix.len())
             && line
@@ -167,8 +217,16 @@ fn without_learned_prefix(text: String) -> String {
         return text;
     }
     let mut cleaned = String::with_capacity(text.len());
-    text.lines()
-        .for_each(|line| cleaned.extend([if fits(line) { &line[prefix.len()..] } else { line }, "\n"]));
+    text.lines().for_each(|line| {
+        cleaned.extend([
+            if fits(line) {
+                &line[prefix.len()..]
+            } else {
+                line
+            },
+            "\n",
+        ])
+    });
     cleaned
 }
 
@@ -186,14 +244,21 @@ mod tests {
             "> > ",
             "plan\tRun it\t2023-02-06T08:41:19.22Z ",
         ] {
-            assert_eq!(clean(&format!("{prefix}  ~ a = 1")), [(None, "  ~ a = 1\n".into())], "{prefix}");
+            assert_eq!(
+                clean(&format!("{prefix}  ~ a = 1")),
+                [(None, "  ~ a = 1\n".into())],
+                "{prefix}"
+            );
         }
     }
 
     #[test]
     fn an_unknown_prefix_goes_from_a_short_fragment_of_an_old_plan_but_prose_stays() {
         let fragment = "ci 1 | -/+ a_b.c (tainted)\nci 2 |     d: \"1\" => \"2\"\n";
-        assert_eq!(clean(fragment)[0].1.trim(), "-/+ a_b.c (tainted)\n     d: \"1\" => \"2\"");
+        assert_eq!(
+            clean(fragment)[0].1.trim(),
+            "-/+ a_b.c (tainted)\n     d: \"1\" => \"2\""
+        );
         let prose = "It fails for - a_b.c\nand I do not know why";
         assert_eq!(clean(prose)[0].1.trim(), prose);
     }
@@ -201,7 +266,13 @@ mod tests {
     #[test]
     fn interleaved_units_are_parted() {
         let log = "01:02:03.456 STDOUT [a] tofu: 1\n01:02:03.456 STDOUT [b/c] terraform:  2\n01:02:03.457 STDOUT [a] tofu: 3";
-        assert_eq!(clean(log), [(Some("a".into()), "1\n3\n".into()), (Some("b/c".into()), " 2\n".into())]);
+        assert_eq!(
+            clean(log),
+            [
+                (Some("a".into()), "1\n3\n".into()),
+                (Some("b/c".into()), " 2\n".into())
+            ]
+        );
     }
 
     #[test]

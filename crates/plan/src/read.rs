@@ -25,16 +25,25 @@ impl Input {
 
     /// `name` labels errors, and the plan itself where there are several. The form is told by content.
     pub fn new(name: Option<String>, bytes: Vec<u8>) -> Self {
-        Self { name, source: Source::Bytes(bytes) }
+        Self {
+            name,
+            source: Source::Bytes(bytes),
+        }
     }
 
     pub(crate) fn outlined(name: Option<String>, text: String, begun: Outliner) -> Self {
-        Self { name, source: Source::Outlined(text, Box::new(begun)) }
+        Self {
+            name,
+            source: Source::Outlined(text, Box::new(begun)),
+        }
     }
 
     /// States the release of a provider, such as `aws` and `5.25.0`. It outranks every file.
     pub fn provider_version(provider: &str, version: &str) -> Self {
-        Self { name: None, source: Source::Stated(Provider::exact(provider, version)) }
+        Self {
+            name: None,
+            source: Source::Stated(Provider::exact(provider, version)),
+        }
     }
 }
 
@@ -73,7 +82,10 @@ pub fn read(inputs: Vec<Input>) -> Result<Read, ReadError> {
         let content = match content {
             Err(Problem::Report(json)) if is_alone => return Ok(Read::Report(json)),
             Err(Problem::Link(fragment)) if is_alone => return Ok(Read::Link(fragment)),
-            other => other.map_err(|problem| ReadError { file: name.clone(), problem })?,
+            other => other.map_err(|problem| ReadError {
+                file: name.clone(),
+                problem,
+            })?,
         };
         if content.plans.is_empty() || !content.versions.is_empty() {
             versions.push((name.clone(), content.versions));
@@ -83,14 +95,23 @@ pub fn read(inputs: Vec<Input>) -> Result<Read, ReadError> {
         }
     }
     if files.is_empty() {
-        let problem = if versions.is_empty() { Problem::Empty } else { Problem::OnlyVersions };
-        return Err(ReadError { file: None, problem });
+        let problem = if versions.is_empty() {
+            Problem::Empty
+        } else {
+            Problem::OnlyVersions
+        };
+        return Err(ReadError {
+            file: None,
+            problem,
+        });
     }
     for (name, plans) in &mut files {
         for plan in plans {
             add_versions(plan, name.as_deref(), &versions);
             for provider in &stated {
-                plan.provider_mut(&provider.source).version.clone_from(&provider.version);
+                plan.provider_mut(&provider.source)
+                    .version
+                    .clone_from(&provider.version);
             }
         }
     }
@@ -100,7 +121,10 @@ pub fn read(inputs: Vec<Input>) -> Result<Read, ReadError> {
 fn read_bytes(bytes: Vec<u8>) -> Result<Content, Problem> {
     let bytes = decode::decompress(bytes)?;
     if saved::is_saved_plan(&bytes) {
-        return Ok(Content { plans: vec![saved::read(&bytes)?], versions: Vec::new() });
+        return Ok(Content {
+            plans: vec![saved::read(&bytes)?],
+            versions: Vec::new(),
+        });
     }
     read_text(decode::to_text(bytes), None)
 }
@@ -119,7 +143,10 @@ fn read_text(source: String, begun: Option<Outliner>) -> Result<Content, Problem
         return Err(Problem::OtherJson);
     }
     if lock_file::is_lock_file(&source) && !text::has_plan(&source) {
-        return Ok(Content { plans: Vec::new(), versions: lock_file::read(&source)? });
+        return Ok(Content {
+            plans: Vec::new(),
+            versions: lock_file::read(&source)?,
+        });
     }
     // Clean JSON is the large and common case, so it is tried before any line is looked at.
     let as_json = (source.trim_start().starts_with('{') && !stream::is_stream(&source))
@@ -147,7 +174,11 @@ fn read_pasted(source: &str) -> Result<Content, Problem> {
                 let several = content.plans.len() > 1;
                 for (position, mut plan) in content.plans.into_iter().enumerate() {
                     plan.unit = unit.as_ref().map(|unit| {
-                        if several { format!("{unit}: plan {}", position + 1) } else { unit.clone() }
+                        if several {
+                            format!("{unit}: plan {}", position + 1)
+                        } else {
+                            unit.clone()
+                        }
                     });
                     all.plans.push(plan);
                 }
@@ -177,14 +208,20 @@ fn read_pasted(source: &str) -> Result<Content, Problem> {
 /// The richest form wins, where a log has the same plan in several.
 fn read_unit(cleaned: String) -> Result<Content, Problem> {
     if stream::is_stream(&cleaned) {
-        return Ok(Content { plans: stream::read(&cleaned), versions: Vec::new() });
+        return Ok(Content {
+            plans: stream::read(&cleaned),
+            versions: Vec::new(),
+        });
     }
     match (json::read(&cleaned, None), text::read(&cleaned)) {
         (Ok(mut json), text) if !json.plans.is_empty() => {
             if let Ok(text) = text {
                 json.versions.extend(text.versions);
                 json.versions.extend(
-                    text.plans.into_iter().flat_map(|plan| plan.providers).filter(|it| it.version.is_some()),
+                    text.plans
+                        .into_iter()
+                        .flat_map(|plan| plan.providers)
+                        .filter(|it| it.version.is_some()),
                 );
             }
             Ok(json)
@@ -205,7 +242,10 @@ fn add_versions(plan: &mut Plan, plan_file: Option<&str>, versions: &[Named<Vec<
         .flat_map(|(_, providers)| providers)
         .collect();
     for provider in &offered {
-        if offered.iter().any(|other| other.matches(&provider.source) && other.version != provider.version) {
+        if offered
+            .iter()
+            .any(|other| other.matches(&provider.source) && other.version != provider.version)
+        {
             let note = format!(
                 "The files give different versions of the {} provider, so none is used.",
                 provider.name()
@@ -221,7 +261,8 @@ fn add_versions(plan: &mut Plan, plan_file: Option<&str>, versions: &[Named<Vec<
 }
 
 fn folder(file: Option<&str>) -> &str {
-    file.and_then(|name| name.rsplit_once(['/', '\\'])).map_or("", |(folder, _)| folder)
+    file.and_then(|name| name.rsplit_once(['/', '\\']))
+        .map_or("", |(folder, _)| folder)
 }
 
 /// Gives each of several plans a name of its own.
@@ -232,12 +273,15 @@ fn name_units(files: Vec<Named<Vec<Plan>>>) -> Vec<Plan> {
         let file = file.filter(|_| several_files);
         let several_plans = plans.len() > 1;
         for (position, mut plan) in plans.into_iter().enumerate() {
-            let own = plan.unit.take().or_else(|| several_plans.then(|| format!("plan {}", position + 1)));
+            let own = plan
+                .unit
+                .take()
+                .or_else(|| several_plans.then(|| format!("plan {}", position + 1)));
             plan.unit = match (file.clone(), own) {
                 (Some(file), Some(own)) => Some(format!("{file}: {own}")),
-                (file, own) => {
-                    file.or(own).or_else(|| several_files.then(|| format!("plan {}", named.len() + 1)))
-                }
+                (file, own) => file
+                    .or(own)
+                    .or_else(|| several_files.then(|| format!("plan {}", named.len() + 1))),
             };
             if let Some(unit) = &plan.unit
                 && named.iter().any(|earlier| earlier.unit == plan.unit)

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use crate::model::{
-    Action, Address, Diagnostic, Form, Gap, Import, Invocation, Object, Order, OutputChange, Plan, Reason,
-    ResourceChange, Value,
+    Action, Address, Diagnostic, Form, Gap, Import, Invocation, Object, Order, OutputChange, Plan,
+    Reason, ResourceChange, Value,
 };
 
 pub(crate) fn is_stream(text: &str) -> bool {
@@ -18,10 +18,20 @@ pub(crate) fn is_stream(text: &str) -> bool {
 /// One plan for each `version` message.
 pub(crate) fn read(text: &str) -> Vec<Plan> {
     let mut runs: Vec<(Plan, Option<[usize; 3]>)> = Vec::new();
-    for line in text.lines().map(str::trim).filter(|line| line.starts_with('{')) {
+    for line in text
+        .lines()
+        .map(str::trim)
+        .filter(|line| line.starts_with('{'))
+    {
         let message = Value::from_json(line).unwrap_or_default();
         if runs.is_empty() || message.attribute("type").as_str() == Some("version") {
-            runs.push((Plan { form: Form::Stream, ..Plan::default() }, None));
+            runs.push((
+                Plan {
+                    form: Form::Stream,
+                    ..Plan::default()
+                },
+                None,
+            ));
         }
         if let Some((plan, stated)) = runs.last_mut() {
             read_message(&message, plan, stated);
@@ -35,7 +45,8 @@ pub(crate) fn read(text: &str) -> Vec<Plan> {
             .map(|it| it.address.text.as_str())
             .collect();
         plan.untouched.retain(|object| {
-            object.address.mode == crate::model::Mode::Data || created.contains(object.address.text.as_str())
+            object.address.mode == crate::model::Mode::Data
+                || created.contains(object.address.text.as_str())
         });
         mark_deposed(&mut plan.changes);
         plan.check_counts(stated);
@@ -48,14 +59,14 @@ fn read_message(message: &Value, plan: &mut Plan, stated: &mut Option<[usize; 3]
     let text = |value: &Value| value.as_str().map(str::to_owned);
     match message.attribute("type").as_str().unwrap_or_default() {
         "version" => {
-            plan.tool_version = text(message.attribute("terraform")).or(text(message.attribute("tofu")))
+            plan.tool_version =
+                text(message.attribute("terraform")).or(text(message.attribute("tofu")))
         }
         "planned_change" => {
             let change = change(message.attribute("change"), plan);
-            plan.changes
-                .extend(change.filter(|it| {
-                    it.action != Action::NoOp || it.moved_from.is_some() || it.import.is_some()
-                }));
+            plan.changes.extend(change.filter(|it| {
+                it.action != Action::NoOp || it.moved_from.is_some() || it.import.is_some()
+            }));
         }
         "resource_drift" => {
             let drift = change(message.attribute("change"), plan);
@@ -64,7 +75,11 @@ fn read_message(message: &Value, plan: &mut Plan, stated: &mut Option<[usize; 3]
         // `apply -json` ends with a second summary, of what was done.
         "change_summary" if stated.is_none() => {
             let count = |name| {
-                message.attribute("changes").attribute(name).text().and_then(|digits| digits.parse().ok())
+                message
+                    .attribute("changes")
+                    .attribute(name)
+                    .text()
+                    .and_then(|digits| digits.parse().ok())
             };
             *stated = count("add")
                 .zip(count("change"))
@@ -73,15 +88,29 @@ fn read_message(message: &Value, plan: &mut Plan, stated: &mut Option<[usize; 3]
         }
         "outputs" => {
             for (name, output) in message.attribute("outputs").entries() {
-                if let Some(action) =
-                    output.attribute("action").as_str().map(action).filter(|action| *action != Action::NoOp)
+                if let Some(action) = output
+                    .attribute("action")
+                    .as_str()
+                    .map(action)
+                    .filter(|action| *action != Action::NoOp)
                 {
-                    let side = |is_absent, state| if is_absent { Value::Null } else { Value::Hidden(state) };
+                    let side = |is_absent, state| {
+                        if is_absent {
+                            Value::Null
+                        } else {
+                            Value::Hidden(state)
+                        }
+                    };
                     let (before, after) = (
                         side(action == Action::Create, crate::Hidden::Old),
                         side(action == Action::Delete, crate::Hidden::New),
                     );
-                    plan.outputs.push(OutputChange { name: name.to_owned(), action, before, after });
+                    plan.outputs.push(OutputChange {
+                        name: name.to_owned(),
+                        action,
+                        before,
+                        after,
+                    });
                 }
             }
         }
@@ -91,8 +120,8 @@ fn read_message(message: &Value, plan: &mut Plan, stated: &mut Option<[usize; 3]
             if is_error {
                 plan.add_gap(Gap::Errored);
             }
-            let [summary, detail] =
-                ["summary", "detail"].map(|name| text(diagnostic.attribute(name)).unwrap_or_default());
+            let [summary, detail] = ["summary", "detail"]
+                .map(|name| text(diagnostic.attribute(name)).unwrap_or_default());
             plan.add_diagnostic(Diagnostic {
                 is_error,
                 address: text(diagnostic.attribute("address")),
@@ -110,7 +139,8 @@ fn read_message(message: &Value, plan: &mut Plan, stated: &mut Option<[usize; 3]
         "planned_action_invocation" => {
             let invocation = message.attribute("invocation");
             plan.invocations.push(Invocation {
-                address: text(invocation.attribute("action_addr").attribute("addr")).unwrap_or_default(),
+                address: text(invocation.attribute("action_addr").attribute("addr"))
+                    .unwrap_or_default(),
                 triggered_by: text(
                     invocation
                         .attribute("lifecycle_trigger")
@@ -135,15 +165,19 @@ fn change(json: &Value, plan: &mut Plan) -> Option<ResourceChange> {
     }
     change.moved_from = address(json.attribute("previous_resource"));
     let importing = json.attribute("importing");
-    change.import = (!importing.is_null() || word == "import")
-        .then(|| Import { id: importing.attribute("id").as_str().map(str::to_owned) });
-    change.reason = json.attribute("reason").as_str().and_then(|reason| match reason {
-        "tainted" => Some(Reason::Tainted),
-        "requested" => Some(Reason::Requested),
-        "replace_triggered_by" => Some(Reason::Triggered),
-        "cannot_update" => Some(Reason::CannotUpdate),
-        other => Reason::from_json(other),
+    change.import = (!importing.is_null() || word == "import").then(|| Import {
+        id: importing.attribute("id").as_str().map(str::to_owned),
     });
+    change.reason = json
+        .attribute("reason")
+        .as_str()
+        .and_then(|reason| match reason {
+            "tainted" => Some(Reason::Tainted),
+            "requested" => Some(Reason::Requested),
+            "replace_triggered_by" => Some(Reason::Triggered),
+            "cannot_update" => Some(Reason::CannotUpdate),
+            other => Reason::from_json(other),
+        });
     change.hide_values();
     Some(change)
 }

@@ -27,12 +27,18 @@ impl Report {
     /// `None` for a story whose changes were left out of a shortened report.
     #[doc(hidden)]
     pub fn digest<'a>(&'a self, story: &Story) -> Option<Digest<'a>> {
-        let changes: Vec<&Change> =
-            story.changes.iter().filter_map(|index| self.changes.get(*index)).collect();
+        let changes: Vec<&Change> = story
+            .changes
+            .iter()
+            .filter_map(|index| self.changes.get(*index))
+            .collect();
         // A deferred read is best explained by what it does to its first reader.
-        let reader =
-            changes.iter().find(|change| change.cause.root == story.root && change.cause.follows.is_some());
-        let lead = reader.filter(|change| change.cause.kind == CauseKind::DeferredRead).or(changes.first())?;
+        let reader = changes
+            .iter()
+            .find(|change| change.cause.root == story.root && change.cause.follows.is_some());
+        let lead = reader
+            .filter(|change| change.cause.kind == CauseKind::DeferredRead)
+            .or(changes.first())?;
         let mut risks = gather(
             &changes,
             |change| &change.risks,
@@ -45,14 +51,21 @@ impl Report {
             if fix.finding.code.contains("moved {") || !fix.finding.code.contains("resource \"") {
                 fix.others = 0;
             }
-            if !fixes.iter().any(|earlier| earlier.finding.code.contains(&fix.finding.code)) {
+            if !fixes
+                .iter()
+                .any(|earlier| earlier.finding.code.contains(&fix.finding.code))
+            {
                 fixes.push(fix);
             }
         }
         Some(Digest {
             lead,
             risks,
-            versions: gather(&changes, |change| &change.versions, |note| (note.kind, &note.attribute)),
+            versions: gather(
+                &changes,
+                |change| &change.versions,
+                |note| (note.kind, &note.attribute),
+            ),
             fixes,
         })
     }
@@ -74,7 +87,11 @@ fn gather<'a, T, K: PartialEq>(
             };
             match gathered.iter_mut().find(is_alike) {
                 Some(earlier) => earlier.others += 1,
-                None => gathered.push(Shared { finding, change, others: 0 }),
+                None => gathered.push(Shared {
+                    finding,
+                    change,
+                    others: 0,
+                }),
             }
         }
     }
@@ -89,9 +106,12 @@ impl Report {
         let parts = [
             (left_out.changes > 0).then(|| count(left_out.changes, "change")),
             (left_out.diffs > 0).then(|| count(left_out.diffs, "diff")),
-            (left_out.others > 0).then(|| format!("{} of the outputs, drift and notices", left_out.others)),
+            (left_out.others > 0)
+                .then(|| format!("{} of the outputs, drift and notices", left_out.others)),
             left_out.values.then(|| "all values".into()),
-            left_out.minor.then(|| "computed and empty attributes".into()),
+            left_out
+                .minor
+                .then(|| "computed and empty attributes".into()),
         ];
         let parts = Some(list(parts.into_iter().flatten(), 5)).filter(|parts| !parts.is_empty())?;
         Some(format!(
@@ -113,9 +133,14 @@ impl Report {
                 .providers
                 .iter()
                 .filter_map(|it| Some(code(format!("{} {}", it.name, it.version.as_ref()?))));
-            let providers =
-                Some(list(known, 4)).filter(|text| !text.is_empty()).map(|text| format!(", with {text}"));
-            sentences.push(format!("Read {}{tool}{}.", input.form.label(), providers.unwrap_or_default()));
+            let providers = Some(list(known, 4))
+                .filter(|text| !text.is_empty())
+                .map(|text| format!(", with {text}"));
+            sentences.push(format!(
+                "Read {}{tool}{}.",
+                input.form.label(),
+                providers.unwrap_or_default()
+            ));
         }
         sentences.extend(self.inputs.iter().flat_map(|input| &input.hints).cloned());
         let mut seen = std::collections::BTreeSet::new();

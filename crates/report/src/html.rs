@@ -57,5 +57,9 @@ fn coloured(line: &str) -> [Event<'static>; 3] {
         Some(b'@') => ("<b>", "</b>"),
         _ => ("", ""),
     };
-    [Event::InlineHtml(open.into()), Event::Text(line.to_owned().into()), Event::InlineHtml(close.into())]
+    [
+        Event::InlineHtml(open.into()),
+        Event::Text(line.to_owned().into()),
+        Event::InlineHtml(close.into()),
+    ]
 }

@@ -24,7 +24,10 @@ impl Stored {
             Self::Json(text) => Report::from_json(text),
             Self::Link(payload) => crate::link::decode(payload),
         };
-        report.map(|report| Report { is_reopened: true, ..report })
+        report.map(|report| Report {
+            is_reopened: true,
+            ..report
+        })
     }
 }
 
@@ -56,16 +59,28 @@ impl Report {
             .map(|it| it.schema)
             .or_else(|_| serde_json::from_str(text).map(|it: Header| it.schema));
         if let Some(schema) = schema.ok().filter(|schema| *schema > Self::SCHEMA) {
-            return Err(OpenError(format!("This report has format {schema}, which needs a newer whyplan.")));
+            return Err(OpenError(format!(
+                "This report has format {schema}, which needs a newer whyplan."
+            )));
         }
         let report = report.map_err(|error| {
             let fault = if error.is_eof() { "cut off" } else { "damaged" };
-            OpenError(format!("The report is {fault} at line {}, column {}.", error.line(), error.column()))
+            OpenError(format!(
+                "The report is {fault} at line {}, column {}.",
+                error.line(),
+                error.column()
+            ))
         })?;
         // Views index `changes` by these.
-        if report.stories.iter().flat_map(|story| &story.changes).any(|index| *index >= report.changes.len())
+        if report
+            .stories
+            .iter()
+            .flat_map(|story| &story.changes)
+            .any(|index| *index >= report.changes.len())
         {
-            return Err(OpenError("The report is damaged: a story names a change that is not there.".into()));
+            return Err(OpenError(
+                "The report is damaged: a story names a change that is not there.".into(),
+            ));
         }
         Ok(report)
     }

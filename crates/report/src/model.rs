@@ -333,7 +333,11 @@ impl DiffRow {
 
 impl Shown {
     pub fn plain(text: String) -> Self {
-        Self { text, placeholder: false, changed: Vec::new() }
+        Self {
+            text,
+            placeholder: false,
+            changed: Vec::new(),
+        }
     }
 
     /// The text in pieces, each with whether it is highlighted. A range that does not fit is ignored.
@@ -341,7 +345,9 @@ impl Shown {
         let mut pieces = Vec::new();
         let mut done = 0;
         for &[start, end] in &self.changed {
-            if let (Some(plain), Some(changed)) = (self.text.get(done..start), self.text.get(start..end)) {
+            if let (Some(plain), Some(changed)) =
+                (self.text.get(done..start), self.text.get(start..end))
+            {
                 pieces.extend([(plain, false), (changed, true)]);
                 done = end;
             }
@@ -355,8 +361,15 @@ impl Shown {
 impl Summary {
     /// The counts that are worth saying, in the words of Terraform's `Plan:` line.
     pub fn line(&self) -> String {
-        let mut line = format!("{} to add, {} to change, {} to destroy", self.add, self.change, self.destroy);
-        for (count, verb) in [(self.import, "import"), (self.moved, "move"), (self.forget, "forget")] {
+        let mut line = format!(
+            "{} to add, {} to change, {} to destroy",
+            self.add, self.change, self.destroy
+        );
+        for (count, verb) in [
+            (self.import, "import"),
+            (self.moved, "move"),
+            (self.forget, "forget"),
+        ] {
             if count > 0 {
                 line.push_str(&format!(", {count} to {verb}"));
             }

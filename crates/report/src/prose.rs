@@ -16,32 +16,52 @@ pub fn code(text: impl std::fmt::Display) -> String {
     let _ = write!(span, "`{text}`");
     let text = &span[1..span.len() - 1];
     if matches!(text.as_bytes(), [b'!'..=b'~', .., b'!'..=b'~'])
-        && text.bytes().all(|byte| matches!(byte, b' '..=b'_' | b'a'..=b'~'))
+        && text
+            .bytes()
+            .all(|byte| matches!(byte, b' '..=b'_' | b'a'..=b'~'))
     {
         return span;
     }
     let text = printable(text, &[]);
     let fence = "`".repeat(longest_backtick_run(&text) + 1);
-    let needs_padding = text.is_empty() || text.starts_with(['`', ' ']) || text.ends_with(['`', ' ']);
+    let needs_padding =
+        text.is_empty() || text.starts_with(['`', ' ']) || text.ends_with(['`', ' ']);
     let pad = if needs_padding { " " } else { "" };
     [&fence, pad, &text, pad, &fence].concat()
 }
 
 pub fn longest_backtick_run(text: &str) -> usize {
-    text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0)
+    text.split(|letter| letter != '`')
+        .map(str::len)
+        .max()
+        .unwrap_or(0)
 }
 
 pub fn spans(sentence: &str) -> Vec<Span<'_>> {
-    let run_at = |at: usize| sentence[at..].bytes().take_while(|byte| *byte == b'`').count();
-    let next_run =
-        |from: usize| sentence[from..].find('`').map(|offset| (from + offset, run_at(from + offset)));
+    let run_at = |at: usize| {
+        sentence[at..]
+            .bytes()
+            .take_while(|byte| *byte == b'`')
+            .count()
+    };
+    let next_run = |from: usize| {
+        sentence[from..]
+            .find('`')
+            .map(|offset| (from + offset, run_at(from + offset)))
+    };
     let mut spans = Vec::new();
     let mut done = 0;
     while let Some((open, length)) = next_run(done) {
-        let mut runs = std::iter::successors(next_run(open + length), |(at, run)| next_run(at + run));
-        let Some((close, _)) = runs.find(|(_, run)| *run == length) else { break };
+        let mut runs =
+            std::iter::successors(next_run(open + length), |(at, run)| next_run(at + run));
+        let Some((close, _)) = runs.find(|(_, run)| *run == length) else {
+            break;
+        };
         let inside = &sentence[open + length..close];
-        let unpadded = inside.strip_prefix(' ').and_then(|rest| rest.strip_suffix(' ')).unwrap_or(inside);
+        let unpadded = inside
+            .strip_prefix(' ')
+            .and_then(|rest| rest.strip_suffix(' '))
+            .unwrap_or(inside);
         spans.extend([Span::Words(&sentence[done..open]), Span::Code(unpadded)]);
         done = close + length;
     }
@@ -110,7 +130,10 @@ mod tests {
     fn any_text_comes_back_as_one_code_span() {
         for text in ["a", "", " a ", "`", "a`b``c", "`a` and `b`", "<b>"] {
             let sentence = format!("see {} here", code(text));
-            assert_eq!(spans(&sentence), [Span::Words("see "), Span::Code(text), Span::Words(" here")]);
+            assert_eq!(
+                spans(&sentence),
+                [Span::Words("see "), Span::Code(text), Span::Words(" here")]
+            );
         }
     }
 
@@ -121,7 +144,10 @@ mod tests {
 
     #[test]
     fn a_long_list_is_counted() {
-        assert_eq!(list(["a", "b", "c", "d"].map(String::from), 2), "a, b and 2 more");
+        assert_eq!(
+            list(["a", "b", "c", "d"].map(String::from), 2),
+            "a, b and 2 more"
+        );
         assert_eq!(list(["a", "b"].map(String::from), 2), "a and b");
     }
 }

@@ -13,14 +13,20 @@ pub trait Arrange<T> {
 impl<T> Arrange<T> for [T] {
     fn arrange(&mut self, compare: impl Fn(&T, &T) -> Ordering) {
         let swaps = swaps(self.len(), &|a, b| compare(&self[a], &self[b]));
-        swaps.into_iter().enumerate().for_each(|(here, there)| self.swap(here, there));
+        swaps
+            .into_iter()
+            .enumerate()
+            .for_each(|(here, there)| self.swap(here, there));
     }
 
     fn arrange_by_key<K: Ord>(&mut self, key: impl FnMut(&T) -> K) {
         if self.len() > 1 {
             let keys: Vec<K> = self.iter().map(key).collect();
             let swaps = swaps(self.len(), &|a, b| keys[a].cmp(&keys[b]));
-            swaps.into_iter().enumerate().for_each(|(here, there)| self.swap(here, there));
+            swaps
+                .into_iter()
+                .enumerate()
+                .for_each(|(here, there)| self.swap(here, there));
         }
     }
 }
@@ -49,7 +55,9 @@ mod tests {
     #[test]
     fn agrees_with_the_standard_stable_sort() {
         for length in 0..200u64 {
-            let items: Vec<(u64, u64)> = (0..length).map(|at| ((at + length).pow(3) % 13, at)).collect();
+            let items: Vec<(u64, u64)> = (0..length)
+                .map(|at| ((at + length).pow(3) % 13, at))
+                .collect();
             let [mut expected, mut by_key, mut compared] = [0; 3].map(|_| items.clone());
             expected.sort_by_key(|item| item.0);
             by_key.arrange_by_key(|item| item.0);

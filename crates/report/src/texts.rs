@@ -2,8 +2,8 @@
 //! field does not compile until it is either visited or set aside here.
 
 use crate::model::{
-    Cause, Change, DiffLine, DiffRow, Drift, Fix, Notice, Output, PlanInput, Provider, Report, Risk, Shown,
-    Story, Verdict, VersionNote,
+    Cause, Change, DiffLine, DiffRow, Drift, Fix, Notice, Output, PlanInput, Provider, Report,
+    Risk, Shown, Story, Verdict, VersionNote,
 };
 
 type Visit<'a> = &'a mut dyn FnMut(&mut String);

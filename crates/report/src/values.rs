@@ -12,7 +12,12 @@ impl Report {
         for change in &mut self.changes {
             let cause = &mut change.cause;
             let risks = change.risks.iter_mut().map(|risk| &mut risk.explanation);
-            cause.evidence.iter_mut().chain([&mut cause.explanation]).chain(risks).for_each(clear_sentence);
+            cause
+                .evidence
+                .iter_mut()
+                .chain([&mut cause.explanation])
+                .chain(risks)
+                .for_each(clear_sentence);
             cause.attribute.iter_mut().for_each(clear_path);
             for note in &mut change.versions {
                 (note.from, note.to) = (None, None);
@@ -22,13 +27,17 @@ impl Report {
             change.fixes.iter_mut().for_each(clear_fix);
             clear_rows(&mut change.diff);
         }
-        self.stories.iter_mut().for_each(|story| clear_sentence(&mut story.title));
+        self.stories
+            .iter_mut()
+            .for_each(|story| clear_sentence(&mut story.title));
         self.outputs
             .iter_mut()
             .map(|it| &mut it.diff)
             .chain(self.drift.iter_mut().map(|it| &mut it.diff))
             .for_each(clear_rows);
-        self.notices.iter_mut().for_each(|notice| notice.message = GONE.into());
+        self.notices
+            .iter_mut()
+            .for_each(|notice| notice.message = GONE.into());
         self.left_out.get_or_insert_default().values = true;
         self
     }
@@ -55,7 +64,9 @@ fn clear_sentence(sentence: &mut String) {
 /// A list element goes by its name, as in `env[name="A"]`, and that is a value. The path ends there.
 fn clear_path(path: &mut String) {
     let named = path.match_indices('[').find(|(at, _)| {
-        path[at + 1..].trim_start_matches(|it: char| it.is_ascii_alphabetic() || it == '_').starts_with("=\"")
+        path[at + 1..]
+            .trim_start_matches(|it: char| it.is_ascii_alphabetic() || it == '_')
+            .starts_with("=\"")
     });
     if let Some((at, _)) = named {
         path.replace_range(at.., &format!("[{GONE}]"));

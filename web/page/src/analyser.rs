@@ -31,23 +31,40 @@ impl Analyser {
     /// Has the first run's worker download and compile while the reader is still finding their plan.
     /// `on_sample` gets the report that the worker warms up with, unless a run starts first.
     pub fn prepare(on_sample: fn(Rc<Report>)) {
-        let Ok(mut analyser) = Self::new() else { return };
-        analyser.listeners.push(EventListener::once(&analyser.worker, "message", move |event| {
-            Report::from_json(&text_of(&answer_in(event))).into_iter().map(Rc::new).for_each(on_sample)
-        }));
+        let Ok(mut analyser) = Self::new() else {
+            return;
+        };
+        analyser.listeners.push(EventListener::once(
+            &analyser.worker,
+            "message",
+            move |event| {
+                Report::from_json(&text_of(&answer_in(event)))
+                    .into_iter()
+                    .map(Rc::new)
+                    .for_each(on_sample)
+            },
+        ));
         let _ = analyser.worker.post_message(&"prepare".into());
         PREPARED.set(Some(analyser));
     }
 
     pub fn start(job: &Job, report: &Callback<Outcome>) -> Option<Self> {
-        let analyser = PREPARED.take().map_or_else(Self::new, Ok).and_then(|it| it.run(job, report));
-        let refusal = || Outcome::Failed("This browser would not start the analysis in a web worker.".into());
+        let analyser = PREPARED
+            .take()
+            .map_or_else(Self::new, Ok)
+            .and_then(|it| it.run(job, report));
+        let refusal =
+            || Outcome::Failed("This browser would not start the analysis in a web worker.".into());
         analyser.inspect_err(|_| report.emit(refusal())).ok()
     }
 
     fn new() -> Result<Self, JsValue> {
         let script = loader()?;
-        Ok(Self { worker: Worker::new(&script)?, script, listeners: Vec::new() })
+        Ok(Self {
+            worker: Worker::new(&script)?,
+            script,
+            listeners: Vec::new(),
+        })
     }
 
     fn run(mut self, job: &Job, report: &Callback<Outcome>) -> Result<Self, JsValue> {
@@ -62,10 +79,14 @@ impl Analyser {
                 on_error.emit(Outcome::Failed(CRASHED.into()))
             }),
         ];
-        let versions: Array =
-            job.versions.iter().map(|(name, number)| Array::of2(&name.into(), &number.into())).collect();
+        let versions: Array = job
+            .versions
+            .iter()
+            .map(|(name, number)| Array::of2(&name.into(), &number.into()))
+            .collect();
         let files: Array = job.files.iter().collect();
-        self.worker.post_message(&Array::of3(&files, &versions, &COMPILED.take()))?;
+        self.worker
+            .post_message(&Array::of3(&files, &versions, &COMPILED.take()))?;
         Ok(self)
     }
 }
@@ -96,7 +117,10 @@ fn receive(message: &web_sys::Event, so_far: &mut Option<Report>) -> Option<Outc
     }
     let text = text_of(&answer);
     let opened = |stored: Stored| {
-        stored.open().map_or_else(|error| Outcome::Failed(error.to_string()), |it| Outcome::Done(Rc::new(it)))
+        stored.open().map_or_else(
+            |error| Outcome::Failed(error.to_string()),
+            |it| Outcome::Done(Rc::new(it)),
+        )
     };
     Some(match (kind.as_str(), so_far.take()) {
         ("sample", _) => return None,
@@ -118,7 +142,9 @@ fn receive(message: &web_sys::Event, so_far: &mut Option<Report>) -> Option<Outc
 /// A worker loaded by URL would not obey the page's Content-Security-Policy; one from a blob does.
 fn loader() -> Result<String, JsValue> {
     let base = gloo::utils::document().base_uri()?.unwrap_or_default();
-    let folder = String::from(JSON::stringify(&Url::new_with_base(".", &base)?.href().into())?);
+    let folder = String::from(JSON::stringify(
+        &Url::new_with_base(".", &base)?.href().into(),
+    )?);
     let source = format!("const folder = {folder}; importScripts(folder + 'worker.js');");
     let options = BlobPropertyBag::new();
     options.set_type("text/javascript");

@@ -66,7 +66,8 @@ impl Example {
                 .ok()
                 .filter(|it| it.ok())?;
             files.push(
-                File::new_with_str_sequence(&Array::of1(&response.text().await.ok()?.into()), name).ok()?,
+                File::new_with_str_sequence(&Array::of1(&response.text().await.ok()?.into()), name)
+                    .ok()?,
             );
         }
         Some(files)

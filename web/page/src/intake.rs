@@ -4,7 +4,9 @@ use gloo::events::{EventListener, EventListenerOptions};
 use gloo::timers::callback::Timeout;
 use js_sys::{Array, Function, JsString, Reflect};
 use wasm_bindgen::prelude::*;
-use web_sys::{ClipboardEvent, DataTransfer, Element, File, FileList, HtmlInputElement, HtmlTextAreaElement};
+use web_sys::{
+    ClipboardEvent, DataTransfer, Element, File, FileList, HtmlInputElement, HtmlTextAreaElement,
+};
 use yew::prelude::*;
 
 use crate::session::Event;
@@ -30,8 +32,9 @@ pub fn Intake(props: &Props) -> Html {
     use_effect_with((), {
         let (give, area, is_dragging) = (give.clone(), area.clone(), is_dragging.setter());
         move |()| {
-            let listeners =
-                [listen_for_paste(give.clone(), area)].into_iter().chain(listen_for_drop(give, is_dragging));
+            let listeners = [listen_for_paste(give.clone(), area)]
+                .into_iter()
+                .chain(listen_for_drop(give, is_dragging));
             let listeners: Vec<EventListener> = listeners.collect();
             move || drop(listeners)
         }
@@ -40,7 +43,10 @@ pub fn Intake(props: &Props) -> Html {
     use_effect_with((props.has_report, props.files.is_empty()), {
         let area = area.clone();
         move |&(has_report, is_cleared)| {
-            if let Some(area) = area.cast::<HtmlTextAreaElement>().filter(|_| has_report || is_cleared) {
+            if let Some(area) = area
+                .cast::<HtmlTextAreaElement>()
+                .filter(|_| has_report || is_cleared)
+            {
                 area.set_value("");
                 if has_report {
                     let _ = area.blur();
@@ -52,7 +58,10 @@ pub fn Intake(props: &Props) -> Html {
     let oninput = {
         let give = give.clone();
         move |event: InputEvent| {
-            let (give, area) = (give.clone(), event.target_unchecked_into::<HtmlTextAreaElement>());
+            let (give, area) = (
+                give.clone(),
+                event.target_unchecked_into::<HtmlTextAreaElement>(),
+            );
             *typing.borrow_mut() = Some(Timeout::new(TYPING_PAUSE_MS, move || {
                 give.emit(as_file(&area.value().into()).into_iter().collect())
             }));
@@ -103,20 +112,30 @@ fn listen_for_paste(give: Callback<Vec<File>>, area: NodeRef) -> EventListener {
         let is_for_a_field = event.target_dyn_into::<Element>().is_some_and(|target| {
             target.tag_name() == "INPUT" && target.get_attribute("type").as_deref() != Some("file")
         });
-        let Some(data) = event.unchecked_ref::<ClipboardEvent>().clipboard_data().filter(|_| !is_for_a_field)
+        let Some(data) = event
+            .unchecked_ref::<ClipboardEvent>()
+            .clipboard_data()
+            .filter(|_| !is_for_a_field)
         else {
             return;
         };
         event.prevent_default();
         let text = text_of(&data);
         if let Some(area) = area.cast::<HtmlTextAreaElement>() {
-            area.set_value(&if text.length() <= MOST_EDITABLE { String::from(&text) } else { String::new() });
+            area.set_value(&if text.length() <= MOST_EDITABLE {
+                String::from(&text)
+            } else {
+                String::new()
+            });
         }
         give.emit(files_of(&data, &text));
     })
 }
 
-fn listen_for_drop(give: Callback<Vec<File>>, is_dragging: UseStateSetter<bool>) -> [EventListener; 3] {
+fn listen_for_drop(
+    give: Callback<Vec<File>>,
+    is_dragging: UseStateSetter<bool>,
+) -> [EventListener; 3] {
     let dragging = |name, now| {
         let is_dragging = is_dragging.clone();
         listen(name, move |event| {
@@ -145,19 +164,30 @@ fn text_of(data: &DataTransfer) -> JsString {
 
 fn files_of(data: &DataTransfer, text: &JsString) -> Vec<File> {
     let files = listed(data.files());
-    if files.is_empty() { as_file(text).into_iter().collect() } else { files }
+    if files.is_empty() {
+        as_file(text).into_iter().collect()
+    } else {
+        files
+    }
 }
 
 fn as_file(text: &JsString) -> Option<File> {
-    File::new_with_str_sequence(&Array::of1(text), "").ok().filter(|_| text.length() > 0)
+    File::new_with_str_sequence(&Array::of1(text), "")
+        .ok()
+        .filter(|_| text.length() > 0)
 }
 
 fn listed(files: Option<FileList>) -> Vec<File> {
-    files.iter().flat_map(|files| (0..files.length()).filter_map(|index| files.get(index))).collect()
+    files
+        .iter()
+        .flat_map(|files| (0..files.length()).filter_map(|index| files.get(index)))
+        .collect()
 }
 
 fn name(file: &File) -> String {
-    Some(file.name()).filter(|name| !name.is_empty()).unwrap_or_else(|| "pasted text".into())
+    Some(file.name())
+        .filter(|name| !name.is_empty())
+        .unwrap_or_else(|| "pasted text".into())
 }
 
 fn size(bytes: f64) -> String {

@@ -20,21 +20,33 @@ pub fn Keys() -> Html {
     let dialog = use_node_ref();
     let show = {
         let dialog = dialog.clone();
-        Callback::from(move |()| drop(dialog.cast::<HtmlDialogElement>().map(|dialog| dialog.show_modal())))
+        Callback::from(move |()| {
+            drop(
+                dialog
+                    .cast::<HtmlDialogElement>()
+                    .map(|dialog| dialog.show_modal()),
+            )
+        })
     };
     use_effect_with((), {
         let show = show.clone();
         move |()| {
             let options = EventListenerOptions::enable_prevent_default();
-            let listener = EventListener::new_with_options(&document(), "keydown", options, move |event| {
-                press(event.unchecked_ref(), &show)
-            });
+            let listener =
+                EventListener::new_with_options(&document(), "keydown", options, move |event| {
+                    press(event.unchecked_ref(), &show)
+                });
             move || drop(listener)
         }
     });
     let close = {
         let dialog = dialog.clone();
-        move |_| dialog.cast::<HtmlDialogElement>().iter().for_each(HtmlDialogElement::close)
+        move |_| {
+            dialog
+                .cast::<HtmlDialogElement>()
+                .iter()
+                .for_each(HtmlDialogElement::close)
+        }
     };
     html! {
         <>
@@ -51,14 +63,21 @@ pub fn Keys() -> Html {
 }
 
 fn press(event: &KeyboardEvent, show_help: &Callback<()>) {
-    let field = event
-        .target_dyn_into::<HtmlElement>()
-        .filter(|target| target.matches("textarea, select, input:not([type=file])").unwrap_or(false));
+    let field = event.target_dyn_into::<HtmlElement>().filter(|target| {
+        target
+            .matches("textarea, select, input:not([type=file])")
+            .unwrap_or(false)
+    });
     match (event.key().as_str(), field) {
         _ if event.ctrl_key() || event.meta_key() || event.alt_key() => return,
         ("Escape", Some(field)) => return drop(field.blur()),
         (_, Some(_)) => return,
-        ("/", _) => focus(document().query_selector("input[type=search]").ok().flatten()),
+        ("/", _) => focus(
+            document()
+                .query_selector("input[type=search]")
+                .ok()
+                .flatten(),
+        ),
         ("j", _) => step(true),
         ("k", _) => step(false),
         ("?", _) => show_help.emit(()),
@@ -71,16 +90,24 @@ fn press(event: &KeyboardEvent, show_help: &Callback<()>) {
 fn step(forward: bool) {
     const PRECEDES: u16 = 2;
     const FOLLOWS: u16 = 4;
-    let (Ok(stops), Some(current)) =
-        (document().query_selector_all("[data-stop]"), document().active_element())
-    else {
+    let (Ok(stops), Some(current)) = (
+        document().query_selector_all("[data-stop]"),
+        document().active_element(),
+    ) else {
         return;
     };
     let wanted = if forward { FOLLOWS } else { PRECEDES };
     let mut beyond = (0..stops.length())
         .filter_map(|index| stops.get(index))
         .filter(|stop| current.compare_document_position(stop) & wanted != 0);
-    focus(if forward { beyond.next() } else { beyond.next_back() }.and_then(|stop| stop.dyn_into().ok()));
+    focus(
+        if forward {
+            beyond.next()
+        } else {
+            beyond.next_back()
+        }
+        .and_then(|stop| stop.dyn_into().ok()),
+    );
 }
 
 fn focus(element: Option<Element>) {

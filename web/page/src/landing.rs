@@ -31,7 +31,9 @@ pub fn Landing(props: &Props) -> Html {
             let send = send.clone();
             yew::platform::spawn_local(async move {
                 let failed = || {
-                    Event::Finished(Outcome::Failed("The example could not be loaded from this site.".into()))
+                    Event::Finished(Outcome::Failed(
+                        "The example could not be loaded from this site.".into(),
+                    ))
                 };
                 send.emit(example.load().await.map_or_else(failed, Event::Give));
             });

@@ -40,11 +40,28 @@ pub fn use_fragment() -> (Fragment, Callback<()>) {
 pub fn visit(target: Target) -> bool {
     let now = current();
     let is_new = (now.payload.is_some() || now.source.is_some()) && now.target != Some(target);
-    is_new && window().location().set_hash(&Fragment { target: Some(target), ..now }.to_string()).is_ok()
+    is_new
+        && window()
+            .location()
+            .set_hash(
+                &Fragment {
+                    target: Some(target),
+                    ..now
+                }
+                .to_string(),
+            )
+            .is_ok()
 }
 
 pub fn page_url() -> String {
-    window().location().href().unwrap_or_default().split('#').next().unwrap_or_default().to_owned()
+    window()
+        .location()
+        .href()
+        .unwrap_or_default()
+        .split('#')
+        .next()
+        .unwrap_or_default()
+        .to_owned()
 }
 
 /// Fetches `#src=PATH`. Anyone can craft a link, so only the page's own origin is asked.
@@ -65,8 +82,16 @@ pub async fn fetch_beside(encoded_path: &str) -> Result<File, String> {
     if !response.ok() {
         return Err(failed(format!("the server answered {}", response.status())));
     }
-    let bytes = response.binary().await.map_err(|_| failed("it was cut off".into()))?;
-    let name = url.pathname().rsplit('/').next().unwrap_or_default().to_owned();
+    let bytes = response
+        .binary()
+        .await
+        .map_err(|_| failed("it was cut off".into()))?;
+    let name = url
+        .pathname()
+        .rsplit('/')
+        .next()
+        .unwrap_or_default()
+        .to_owned();
     File::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes.as_slice())), &name)
         .map_err(|_| failed("it is too large".into()))
 }

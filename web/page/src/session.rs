@@ -53,8 +53,19 @@ pub enum Outcome {
 
 impl<F> Default for Session<F> {
     fn default() -> Self {
-        let job = GenericJob { number: 0, files: Vec::new(), versions: BTreeMap::new() };
-        Self { job, earlier: None, awaits_plan: false, progress: None, report: None, error: None }
+        let job = GenericJob {
+            number: 0,
+            files: Vec::new(),
+            versions: BTreeMap::new(),
+        };
+        Self {
+            job,
+            earlier: None,
+            awaits_plan: false,
+            progress: None,
+            report: None,
+            error: None,
+        }
     }
 }
 
@@ -63,8 +74,11 @@ impl<F: Clone> Session<F> {
         match event {
             Event::Give(files) if files.is_empty() => {}
             Event::Give(files) => {
-                self.earlier =
-                    self.report.take().filter(|report| !report.is_reopened).map(|_| self.job.clone());
+                self.earlier = self
+                    .report
+                    .take()
+                    .filter(|report| !report.is_reopened)
+                    .map(|_| self.job.clone());
                 if !std::mem::take(&mut self.awaits_plan) {
                     // Versions that were given for one plan would mislead about the next.
                     self.job.files.clear();
@@ -83,7 +97,10 @@ impl<F: Clone> Session<F> {
             }
             Event::Remove(_) | Event::Clear => {
                 *self = Self {
-                    job: GenericJob { number: self.job.number, ..Self::default().job },
+                    job: GenericJob {
+                        number: self.job.number,
+                        ..Self::default().job
+                    },
                     ..Self::default()
                 }
             }
@@ -101,7 +118,9 @@ impl<F: Clone> Session<F> {
             Event::Finished(Outcome::Progress(stage)) => {
                 self.progress = self.progress.take().and(Some(stage))
             }
-            Event::Finished(Outcome::Verdict(head)) => self.report = self.report.take().or(Some(head)),
+            Event::Finished(Outcome::Verdict(head)) => {
+                self.report = self.report.take().or(Some(head))
+            }
             Event::Finished(Outcome::Done(report)) => {
                 (self.report, self.progress, self.earlier) = (Some(report), None, None)
             }
@@ -160,13 +179,24 @@ mod tests {
     fn a_lock_file_joins_the_plan_in_either_order() {
         let only_versions = || Event::Finished(Outcome::OnlyVersions(String::new()));
         assert_eq!(
-            after(vec![Event::Give(vec!["plan"]), done(), Event::Give(vec!["lock"]), only_versions()])
-                .job
-                .files,
+            after(vec![
+                Event::Give(vec!["plan"]),
+                done(),
+                Event::Give(vec!["lock"]),
+                only_versions()
+            ])
+            .job
+            .files,
             ["plan", "lock"]
         );
         assert_eq!(
-            after(vec![Event::Give(vec!["lock"]), only_versions(), Event::Give(vec!["plan"])]).job.files,
+            after(vec![
+                Event::Give(vec!["lock"]),
+                only_versions(),
+                Event::Give(vec!["plan"])
+            ])
+            .job
+            .files,
             ["lock", "plan"]
         );
     }
@@ -174,15 +204,26 @@ mod tests {
     #[test]
     fn a_new_plan_inherits_neither_versions_nor_a_verdict() {
         let typed = Event::SetVersion("aws".into(), Some("5.0.0".into()));
-        let session =
-            after(vec![Event::Give(vec!["old", "lock"]), done(), typed, done(), Event::Give(vec!["new"])]);
+        let session = after(vec![
+            Event::Give(vec!["old", "lock"]),
+            done(),
+            typed,
+            done(),
+            Event::Give(vec!["new"]),
+        ]);
         assert_eq!(session.job.files, ["new"]);
         assert!(session.job.versions.is_empty() && session.report.is_none());
     }
 
     #[test]
     fn a_failure_keeps_the_input() {
-        let session = after(vec![Event::Give(vec!["bad"]), Event::Finished(Outcome::Failed("why".into()))]);
-        assert_eq!((session.job.files, session.error.as_deref()), (vec!["bad"], Some("why")));
+        let session = after(vec![
+            Event::Give(vec!["bad"]),
+            Event::Finished(Outcome::Failed("why".into())),
+        ]);
+        assert_eq!(
+            (session.job.files, session.error.as_deref()),
+            (vec!["bad"], Some("why"))
+        );
     }
 }

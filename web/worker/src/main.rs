@@ -67,7 +67,11 @@ impl Job {
         // If so much cannot be had, the run may still fit.
         let _ = room.try_reserve_exact(LEAST + 4 * Input::MAX_BYTES.min(total_bytes as usize));
         drop(std::hint::black_box(room));
-        Self { inputs: Vec::new(), file: Arriving::new(0), chunk: Vec::new() }
+        Self {
+            inputs: Vec::new(),
+            file: Arriving::new(0),
+            chunk: Vec::new(),
+        }
     }
 
     /// Returns how much of the file to read. One byte past the limit is enough for a refusal.
@@ -90,7 +94,8 @@ impl Job {
     /// A paste is a file with no name.
     pub fn end_file(&mut self, name: String) {
         let name = Some(name).filter(|name| !name.is_empty());
-        self.inputs.push(std::mem::replace(&mut self.file, Arriving::new(0)).into_input(name));
+        self.inputs
+            .push(std::mem::replace(&mut self.file, Arriving::new(0)).into_input(name));
     }
 
     pub fn state_version(&mut self, provider: &str, version: &str) {
@@ -105,13 +110,19 @@ impl Job {
         };
         match analyse_in_steps(self.inputs, &on_verdict) {
             Ok(Analysed::Fresh(report)) => {
-                report.into_parts().for_each(|part| answer("part", part.as_bytes()));
+                report
+                    .into_parts()
+                    .for_each(|part| answer("part", part.as_bytes()));
                 answer("done", &[]);
             }
             Ok(Analysed::Stored(Stored::Json(text))) => answer("stored", text.as_bytes()),
             Ok(Analysed::Stored(Stored::Link(payload))) => answer("link", payload.as_bytes()),
             Err(error) => {
-                let kind = if error.is_only_versions() { "only-versions" } else { "error" };
+                let kind = if error.is_only_versions() {
+                    "only-versions"
+                } else {
+                    "error"
+                };
                 answer(kind, error.to_string().as_bytes());
             }
         }

@@ -17,12 +17,22 @@ pub fn revise(it: &Attribute<'_, '_>, general: Finding) -> Finding {
                 && !it.delta.after.has_unknown()
         }
     };
-    let mut fitting: Vec<&Defect> =
-        it.subject.defects.iter().copied().filter(|defect| is_open(defect) && fits(it, defect)).collect();
+    let mut fitting: Vec<&Defect> = it
+        .subject
+        .defects
+        .iter()
+        .copied()
+        .filter(|defect| is_open(defect) && fits(it, defect))
+        .collect();
     let release = &it.subject.release;
-    fitting
-        .arrange_by_key(|defect| defect.affects(release).map_or(1, |affected| if affected { 0 } else { 2 }));
-    let Some(defect) = fitting.first() else { return general };
+    fitting.arrange_by_key(|defect| {
+        defect
+            .affects(release)
+            .map_or(1, |affected| if affected { 0 } else { 2 })
+    });
+    let Some(defect) = fitting.first() else {
+        return general;
+    };
     let releases = defect.releases(&release.name);
     match defect.affects(release) {
         Some(true) => {
@@ -36,7 +46,11 @@ pub fn revise(it: &Attribute<'_, '_>, general: Finding) -> Finding {
             with_remedies(
                 it,
                 defect,
-                Finding { evidence: general.evidence, fixes: general.fixes, ..finding },
+                Finding {
+                    evidence: general.evidence,
+                    fixes: general.fixes,
+                    ..finding
+                },
                 Confidence::Likely,
             )
         }
@@ -74,8 +88,14 @@ pub(super) fn fits(it: &Attribute<'_, '_>, defect: &Defect) -> bool {
             .condition
             .as_ref()
             .is_none_or(|condition| condition.holds(&it.subject.change.after) != Some(false))
-        && defect.from.as_ref().is_none_or(|wanted| wanted.accepts(&it.delta.before))
-        && defect.to.as_ref().is_none_or(|wanted| wanted.accepts(&it.delta.after))
+        && defect
+            .from
+            .as_ref()
+            .is_none_or(|wanted| wanted.accepts(&it.delta.before))
+        && defect
+            .to
+            .as_ref()
+            .is_none_or(|wanted| wanted.accepts(&it.delta.after))
 }
 
 fn with_remedies(
@@ -87,17 +107,38 @@ fn with_remedies(
     let (name, release) = (it.name(), &it.subject.release);
     let mut general_fixes = std::mem::take(&mut finding.fixes);
     // On a release that is not known to have the defect, its remedies come second.
-    let first_fixes =
-        if confidence == Confidence::Possible { std::mem::take(&mut general_fixes) } else { Vec::new() };
-    finding.fixes.extend(defect.fixed.as_ref().map(|fixed| fixes::upgrade(release, fixed, &defect.source)));
+    let first_fixes = if confidence == Confidence::Possible {
+        std::mem::take(&mut general_fixes)
+    } else {
+        Vec::new()
+    };
+    finding.fixes.extend(
+        defect
+            .fixed
+            .as_ref()
+            .map(|fixed| fixes::upgrade(release, fixed, &defect.source)),
+    );
     if defect.ignorable {
-        let until = if defect.fixed.is_some() { " Remove it after the upgrade." } else { "" };
-        finding.fixes.push(it.ignore_fix(&format!("Real edits to {name} are ignored too.{until}")));
+        let until = if defect.fixed.is_some() {
+            " Remove it after the upgrade."
+        } else {
+            ""
+        };
+        finding
+            .fixes
+            .push(it.ignore_fix(&format!("Real edits to {name} are ignored too.{until}")));
     } else {
         finding.fixes.extend(general_fixes);
     }
-    finding.fixes.first_mut().into_iter().for_each(|fix| fix.source = Some(defect.source.clone()));
-    let advised = finding.fixes.first_mut().map_or(&mut finding.explanation, |fix| &mut fix.cost);
+    finding
+        .fixes
+        .first_mut()
+        .into_iter()
+        .for_each(|fix| fix.source = Some(defect.source.clone()));
+    let advised = finding
+        .fixes
+        .first_mut()
+        .map_or(&mut finding.explanation, |fix| &mut fix.cost);
     advised.extend(defect.advice.iter().map(|advice| format!(" {advice}")));
     finding.fixes.splice(..0, first_fixes);
     // Where it may as well be an edit, a warning that it recurs would be a false alarm half the time.
@@ -110,11 +151,19 @@ fn with_remedies(
             format!("The apply does not settle {name}, so the next plan shows this change again."),
         ));
     }
-    let explanation =
-        format!("A defect in {name} affects {}; {}.", defect.releases(&release.name), release.describe());
+    let explanation = format!(
+        "A defect in {name} affects {}; {}.",
+        defect.releases(&release.name),
+        release.describe()
+    );
     let mut note = it.version_note(VersionKind::ProviderRelease, defect.recurs, explanation);
-    (note.from, note.to) =
-        (release.exact.as_ref().map(ToString::to_string), defect.fixed.as_ref().map(ToString::to_string));
+    (note.from, note.to) = (
+        release.exact.as_ref().map(ToString::to_string),
+        defect.fixed.as_ref().map(ToString::to_string),
+    );
     finding.version = Some(note);
-    finding.because(format!("It matches the report at {}.", whyplan_report::prose::code(&defect.source)))
+    finding.because(format!(
+        "It matches the report at {}.",
+        whyplan_report::prose::code(&defect.source)
+    ))
 }

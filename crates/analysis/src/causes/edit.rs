@@ -29,7 +29,11 @@ pub fn explain(it: &Attribute<'_, '_>) -> Option<Finding> {
             } else {
                 ""
             };
-            (Confidence::Likely, format!("{what}. {how}"), format!("The configuration sets {name}{drift}."))
+            (
+                Confidence::Likely,
+                format!("{what}. {how}"),
+                format!("The configuration sets {name}{drift}."),
+            )
         }
         Configured::NotSet if it.delta.after.is_empty() => (
             Confidence::Likely,
@@ -51,13 +55,19 @@ pub fn explain(it: &Attribute<'_, '_>) -> Option<Finding> {
             format!("The input does not show how {name} is configured."),
         ),
     };
-    let mut finding =
-        Finding::new(CauseKind::Edit, confidence, explanation).because(evidence).because(it.location());
-    if matches!(it.configured, Configured::NotShown) && it.unit.common.images.matches(&it.delta.dotted) {
+    let mut finding = Finding::new(CauseKind::Edit, confidence, explanation)
+        .because(evidence)
+        .because(it.location());
+    if matches!(it.configured, Configured::NotShown)
+        && it.unit.common.images.matches(&it.delta.dotted)
+    {
         finding.explanation += " If it comes from a lookup of the newest image, though, it moved by itself; plan JSON would show which.";
     }
     if it.subject.traits.hashed.matches(&it.delta.dotted)
-        && it.delta.texts().is_some_and(|(old, new)| crate::shapes::is_hex(old) && crate::shapes::is_hex(new))
+        && it
+            .delta
+            .texts()
+            .is_some_and(|(old, new)| crate::shapes::is_hex(old) && crate::shapes::is_hex(new))
     {
         finding.explanation += " The plan holds only a hash of it, so it cannot show what differs.";
     }
@@ -78,7 +88,9 @@ pub fn explain(it: &Attribute<'_, '_>) -> Option<Finding> {
 
 /// An unknown value that matters and that nothing explains.
 pub fn untraced(it: &Attribute<'_, '_>) -> Option<Finding> {
-    if !cascade::needs_a_cause(it) || (matches!(it.configured, Configured::NotSet) && !it.delta.forces) {
+    if !cascade::needs_a_cause(it)
+        || (matches!(it.configured, Configured::NotSet) && !it.delta.forces)
+    {
         return None;
     }
     let why = match &it.configured {
@@ -95,6 +107,10 @@ pub fn untraced(it: &Attribute<'_, '_>) -> Option<Finding> {
             "The input does not show what it refers to; the saved plan (`-out`) would.".into()
         }
     };
-    let finding = Finding::new(CauseKind::Unknown, Confidence::Possible, format!("{}. {why}", it.what()));
+    let finding = Finding::new(
+        CauseKind::Unknown,
+        Confidence::Possible,
+        format!("{}. {why}", it.what()),
+    );
     Some(finding.because("No other change in the plan accounts for the old value.".to_owned()))
 }

@@ -9,17 +9,29 @@ use crate::diff::DeltaKind;
 use crate::{diff, fixes};
 
 pub fn explain(it: &Attribute<'_, '_>) -> Option<Finding> {
-    let Some(sameness) = it.delta.sameness else { return in_the_wrong_argument(it) };
+    let Some(sameness) = it.delta.sameness else {
+        return in_the_wrong_argument(it);
+    };
     let name = it.name();
-    let inside = it.unit.describe_inside(it.delta).map(|places| format!(", at {places}")).unwrap_or_default();
+    let inside = it
+        .unit
+        .describe_inside(it.delta)
+        .map(|places| format!(", at {places}"))
+        .unwrap_or_default();
     let outcome = if it.delta.forces {
         "The provider compares it literally, so it forces the replacement all the same."
     } else {
         "Its meaning stays."
     };
-    let explanation = format!("{name} differs only in {}{inside}. {outcome}", sameness.difference);
-    let finding = Finding::new(CauseKind::Equivalent, sameness.confidence, explanation)
-        .because(format!("The old and the new value are equal apart from {}.", sameness.difference));
+    let explanation = format!(
+        "{name} differs only in {}{inside}. {outcome}",
+        sameness.difference
+    );
+    let finding =
+        Finding::new(CauseKind::Equivalent, sameness.confidence, explanation).because(format!(
+            "The old and the new value are equal apart from {}.",
+            sameness.difference
+        ));
     if it.delta.kind == DeltaKind::Mark || (it.delta.is_between_zeros() && !it.delta.forces) {
         return Some(finding);
     }
@@ -37,7 +49,8 @@ fn in_the_wrong_argument(it: &Attribute<'_, '_>) -> Option<Finding> {
     let (change, top) = (it.subject.change, it.delta.path.top());
     let right = it.subject.traits.belongs_in.get(&it.delta.dotted)?;
     let wanted = change.after.attribute(top);
-    let is_there = |item: &Value| item.is_hidden() || cascade::holds(change.before.attribute(right), item);
+    let is_there =
+        |item: &Value| item.is_hidden() || cascade::holds(change.before.attribute(right), item);
     if wanted.is_empty()
         || !wanted.items().iter().all(is_there)
         || !wanted.items().iter().any(|item| !item.is_hidden())
@@ -45,12 +58,16 @@ fn in_the_wrong_argument(it: &Attribute<'_, '_>) -> Option<Finding> {
         return None;
     }
     let (wrong, right_name) = (code(top), code(right));
-    let forces = if it.delta.forces { ", and each time that forces the replacement" } else { "" };
+    let forces = if it.delta.forces {
+        ", and each time that forces the replacement"
+    } else {
+        ""
+    };
     let explanation = format!(
         "{wrong} lists what the object already has in {right_name}. The provider reads these values back into {right_name} only, so every plan adds them to {wrong} again{forces}."
     );
-    let values =
-        diff::literal(change.before.attribute(right), it.unit.secrets).unwrap_or_else(|| "[]".into());
+    let values = diff::literal(change.before.attribute(right), it.unit.secrets)
+        .unwrap_or_else(|| "[]".into());
     let fix = fixes::in_resource(
         it.unit,
         it.subject,
@@ -63,7 +80,9 @@ fn in_the_wrong_argument(it: &Attribute<'_, '_>) -> Option<Finding> {
         .fix(fix);
     finding.recurs = Some((
         Confidence::Likely,
-        format!("{wrong} never matches what is read back, so the next plan shows this change again."),
+        format!(
+            "{wrong} never matches what is read back, so the next plan shows this change again."
+        ),
     ));
     Some(finding)
 }

@@ -11,24 +11,39 @@ use crate::{fixes, shapes};
 
 /// A new value that a data source returned.
 pub fn from_lookup(it: &Attribute<'_, '_>) -> Option<Finding> {
-    let (source, evidence) =
-        referred_lookup(it).or_else(|| lookup_with_same_value(it)).or_else(|| lookup_that_feeds(it))?;
+    let (source, evidence) = referred_lookup(it)
+        .or_else(|| lookup_with_same_value(it))
+        .or_else(|| lookup_that_feeds(it))?;
     // A lookup that the last saved state lacks was only now added, which is an edit.
-    if source.previous.as_ref().is_some_and(whyplan_plan::Value::is_null) {
+    if source
+        .previous
+        .as_ref()
+        .is_some_and(whyplan_plan::Value::is_null)
+    {
         return None;
     }
     let name = code(&source.address);
     let history = (has_moved(it, source) == Some(true))
         .then(|| format!("At the last apply {name} returned the old value."));
     let (what, confidence) = match floats(it, source) {
-        Some(what) => {
-            (what, if has_moved(it, source) == Some(true) { Confidence::Certain } else { Confidence::Likely })
-        }
+        Some(what) => (
+            what,
+            if has_moved(it, source) == Some(true) {
+                Confidence::Certain
+            } else {
+                Confidence::Likely
+            },
+        ),
         None if has_moved(it, source) == Some(false) => return None,
-        None => ("what it finds at the time of each plan", Confidence::Possible),
+        None => (
+            "what it finds at the time of each plan",
+            Confidence::Possible,
+        ),
     };
-    let explanation =
-        format!("{}. It comes from {name}, which returns {what}, so it moves with no edit.", it.what());
+    let explanation = format!(
+        "{}. It comes from {name}, which returns {what}, so it moves with no edit.",
+        it.what()
+    );
     let parameter = it
         .unit
         .brief(source.value.get().attribute("name"))
@@ -47,8 +62,10 @@ pub fn from_lookup(it: &Attribute<'_, '_>) -> Option<Finding> {
 fn has_moved(it: &Attribute<'_, '_>, source: &Object) -> Option<bool> {
     let (previous, now) = (source.previous.as_ref()?, source.value.get());
     let config = it.unit.plan.config.as_ref()?.resource(&source.address)?;
-    let has_same_arguments =
-        config.body.iter().all(|(name, _)| previous.attribute(name).same_as(now.attribute(name)));
+    let has_same_arguments = config
+        .body
+        .iter()
+        .all(|(name, _)| previous.attribute(name).same_as(now.attribute(name)));
     let is_taken = |(name, old): (&str, &whyplan_plan::Value)| {
         !old.same_as(now.attribute(name))
             && cascade::holds(&it.delta.before, old)
@@ -60,35 +77,51 @@ fn has_moved(it: &Attribute<'_, '_>, source: &Object) -> Option<bool> {
 /// A known value that differs in every plan.
 pub fn from_plan_time(it: &Attribute<'_, '_>) -> Option<Finding> {
     it.origin()
-        .filter(|origin| origin.impure_calls.iter().any(|name| name == "plantimestamp"))
+        .filter(|origin| {
+            origin
+                .impure_calls
+                .iter()
+                .any(|name| name == "plantimestamp")
+        })
         .and_then(|_| from_function(it))
 }
 
 /// What a data source returns, if that is known to move.
 fn floats<'a>(it: &Attribute<'_, 'a>, source: &Object) -> Option<&'a str> {
     let lookup = it.unit.knowledge.lookup(&source.address.resource_type)?;
-    lookup
-        .floats
-        .as_deref()
-        .filter(|_| lookup.floats_if.as_ref().is_none_or(|it| it.holds(source.value.get()) != Some(false)))
+    lookup.floats.as_deref().filter(|_| {
+        lookup
+            .floats_if
+            .as_ref()
+            .is_none_or(|it| it.holds(source.value.get()) != Some(false))
+    })
 }
 
 fn referred_lookup<'a>(it: &Attribute<'_, 'a>) -> Option<(&'a Object, String)> {
     // A first use of a lookup is an edit.
     let origin = it.origin().filter(|_| {
-        !it.delta.before.is_empty() || !matches!(it.delta.path.last(), Some(whyplan_plan::Step::Key(_)))
+        !it.delta.before.is_empty()
+            || !matches!(it.delta.path.last(), Some(whyplan_plan::Step::Key(_)))
     })?;
-    let sources = origin.sources.iter().filter(|source| source.address.mode == Mode::Data);
+    let sources = origin
+        .sources
+        .iter()
+        .filter(|source| source.address.mode == Mode::Data);
     let mut found: Vec<_> = sources
         .flat_map(|source| {
-            it.unit.graph.untouched_at(&source.address).into_iter().map(move |object| (source, object))
+            it.unit
+                .graph
+                .untouched_at(&source.address)
+                .into_iter()
+                .map(move |object| (source, object))
         })
         .collect();
     found.arrange_by_key(|(_, object)| floats(it, object).is_none());
     let (source, object) = found.into_iter().find(|(source, object)| {
         let value = object.value.get().at(&source.attribute);
-        let is_new_here =
-            |value| cascade::holds(&it.delta.after, value) && !cascade::holds(&it.delta.before, value);
+        let is_new_here = |value| {
+            cascade::holds(&it.delta.after, value) && !cascade::holds(&it.delta.before, value)
+        };
         match it.unit.knowledge.lookup(&source.address.resource_type) {
             _ if floats(it, object).is_some() => {
                 is_new_here(value)
@@ -105,7 +138,14 @@ fn referred_lookup<'a>(it: &Attribute<'_, 'a>) -> Option<(&'a Object, String)> {
             }
         }
     })?;
-    Some((object, format!("In the configuration, {} refers to {}.", it.name(), code(source.spelled()))))
+    Some((
+        object,
+        format!(
+            "In the configuration, {} refers to {}.",
+            it.name(),
+            code(source.spelled())
+        ),
+    ))
 }
 
 /// Whether the new value is a part of what the lookup returned, or a hash that may be of it.
@@ -114,13 +154,27 @@ fn is_derived(it: &Attribute<'_, '_>, returned: &whyplan_plan::Value) -> bool {
 }
 
 fn is_argument(it: &Attribute<'_, '_>, source: &Object, attribute: &str) -> bool {
-    let config = it.unit.plan.config.as_ref().and_then(|root| root.resource(&source.address));
+    let config = it
+        .unit
+        .plan
+        .config
+        .as_ref()
+        .and_then(|root| root.resource(&source.address));
     config.is_some_and(|config| config.body.get(attribute).is_some())
 }
 
 fn lookup_with_same_value<'a>(it: &Attribute<'_, 'a>) -> Option<(&'a Object, String)> {
-    let new = it.delta.after.as_str().filter(|_| it.configured.is_opaque() && !it.delta.before.is_empty())?;
-    let source = it.unit.graph.lookups_returning(new).iter().find(|source| floats(it, source).is_some())?;
+    let new = it
+        .delta
+        .after
+        .as_str()
+        .filter(|_| it.configured.is_opaque() && !it.delta.before.is_empty())?;
+    let source = it
+        .unit
+        .graph
+        .lookups_returning(new)
+        .iter()
+        .find(|source| floats(it, source).is_some())?;
     Some((
         source,
         format!(
@@ -136,8 +190,15 @@ fn lookup_that_feeds<'a>(it: &Attribute<'_, 'a>) -> Option<(&'a Object, String)>
         return None;
     }
     let source = it.unit.graph.data_sources().find(|source| {
-        let Some(lookup) = it.unit.knowledge.lookup(&source.address.resource_type) else { return false };
-        let id = source.value.get().attribute("id").as_str().unwrap_or_default();
+        let Some(lookup) = it.unit.knowledge.lookup(&source.address.resource_type) else {
+            return false;
+        };
+        let id = source
+            .value
+            .get()
+            .attribute("id")
+            .as_str()
+            .unwrap_or_default();
         let names_it = |word: &str| id.to_ascii_lowercase().contains(word);
         let hides_result =
             source.value.get().attribute("value").is_hidden() && shapes::id_prefix(id).is_none();
@@ -158,18 +219,28 @@ fn lookup_that_feeds<'a>(it: &Attribute<'_, 'a>) -> Option<(&'a Object, String)>
 /// A new value that, by its shape, has moved on by itself.
 pub fn by_sign(it: &Attribute<'_, '_>) -> Option<Finding> {
     let (old, new) = it.delta.texts()?;
-    if let Some(what) =
-        it.subject.traits.floats.get(&it.delta.dotted).filter(|_| matches!(it.configured, Configured::NotSet))
+    if let Some(what) = it
+        .subject
+        .traits
+        .floats
+        .get(&it.delta.dotted)
+        .filter(|_| matches!(it.configured, Configured::NotSet))
     {
-        let explanation = format!("{}. The configuration does not set it, so it follows {what}.", it.what());
+        let explanation = format!(
+            "{}. The configuration does not set it, so it follows {what}.",
+            it.what()
+        );
         return Some(
             moving(it, Confidence::Likely, explanation, what)
                 .because(format!("The configuration has no {}.", it.name())),
         );
     }
-    let is_later = shapes::moment(old).zip(shapes::moment(new)).is_some_and(|(old, new)| old < new);
+    let is_later = shapes::moment(old)
+        .zip(shapes::moment(new))
+        .is_some_and(|(old, new)| old < new);
     let is_image = it.unit.common.images.matches(&it.delta.dotted);
-    let is_clock = !new.contains(|letter: char| letter.is_ascii_alphabetic() && !"TZ".contains(letter))
+    let is_clock = !new
+        .contains(|letter: char| letter.is_ascii_alphabetic() && !"TZ".contains(letter))
         && new.len() > 10
         || new.len() == 10 && !new.contains('-');
     let is_written = it.origin().is_some_and(|origin| {
@@ -178,21 +249,35 @@ pub fn by_sign(it: &Attribute<'_, '_>) -> Option<Finding> {
     if !is_later || is_written || !(is_image || is_clock) {
         return None;
     }
-    let what = if is_image { "the newest image of a family" } else { "a clock or a file's time" };
-    let explanation =
-        format!("{}. The date in it moves on, as it does when the value follows {what}.", it.what());
+    let what = if is_image {
+        "the newest image of a family"
+    } else {
+        "a clock or a file's time"
+    };
+    let explanation = format!(
+        "{}. The date in it moves on, as it does when the value follows {what}.",
+        it.what()
+    );
     let mut finding = moving(it, Confidence::Possible, explanation, what)
         .because("The new value holds a later date than the old one.".to_owned());
     finding.recurs = (!is_image).then(|| {
         (
             Confidence::Possible,
-            format!("{} seems to follow {what}, so later plans may change it again.", it.name()),
+            format!(
+                "{} seems to follow {what}, so later plans may change it again.",
+                it.name()
+            ),
         )
     });
     Some(finding)
 }
 
-fn moving(it: &Attribute<'_, '_>, confidence: Confidence, explanation: String, mover: &str) -> Finding {
+fn moving(
+    it: &Attribute<'_, '_>,
+    confidence: Confidence,
+    explanation: String,
+    mover: &str,
+) -> Finding {
     let name = it.name();
     let pin = it.keep_fix(
         format!("Pin {name} to the value in use"),
@@ -204,8 +289,10 @@ fn moving(it: &Attribute<'_, '_>, confidence: Confidence, explanation: String, m
         &["terraform", "apply"],
         "The same change comes back each time the input moves, in whatever plan is next.",
     );
-    let mut finding =
-        Finding::new(CauseKind::FloatingInput, confidence, explanation).fix(pin).fix(ignore).fix(accept);
+    let mut finding = Finding::new(CauseKind::FloatingInput, confidence, explanation)
+        .fix(pin)
+        .fix(ignore)
+        .fix(accept);
     finding.version = Some(it.version_note(
         VersionKind::Floating,
         true,
@@ -220,7 +307,10 @@ pub fn from_function(it: &Attribute<'_, '_>) -> Option<Finding> {
     if let Some(function) = origin.impure_calls.first() {
         return Some(
             every_run(it, &code(format!("{function}()")), Confidence::Certain)
-                .because(format!("Its expression calls {}.", code(format!("{function}()"))))
+                .because(format!(
+                    "Its expression calls {}.",
+                    code(format!("{function}()"))
+                ))
                 .because(it.location()),
         );
     }
@@ -237,26 +327,33 @@ pub fn from_function(it: &Attribute<'_, '_>) -> Option<Finding> {
     {
         return None;
     }
-    let evidence = "The value is unknown although its expression refers to nothing that changes.".to_owned();
+    let evidence =
+        "The value is unknown although its expression refers to nothing that changes.".to_owned();
     Some(
-        every_run(it, guessed.unwrap_or("a function such as `timestamp()` or `uuid()`"), Confidence::Likely)
-            .because(evidence),
+        every_run(
+            it,
+            guessed.unwrap_or("a function such as `timestamp()` or `uuid()`"),
+            Confidence::Likely,
+        )
+        .because(evidence),
     )
 }
 
 /// Where the input shows no expression, an old value that such a function would have made.
 pub fn by_old_shape(it: &Attribute<'_, '_>) -> Option<Finding> {
-    let function =
-        function_by_shape(it).filter(|_| it.configured.is_opaque() && cascade::needs_a_cause(it))?;
+    let function = function_by_shape(it)
+        .filter(|_| it.configured.is_opaque() && cascade::needs_a_cause(it))?;
     // A provider's own `last_modified` looks the same, but is not an entry of a map.
     let is_input = it.delta.forces || it.origin().is_some() || it.delta.path.len() > 1;
-    let evidence =
-        format!("The old value looks like a result of {function}, and no other change supplies it.");
+    let evidence = format!(
+        "The old value looks like a result of {function}, and no other change supplies it."
+    );
     is_input.then(|| every_run(it, function, Confidence::Likely).because(evidence))
 }
 
 fn function_by_shape(it: &Attribute<'_, '_>) -> Option<&'static str> {
-    let holds = |test: fn(&str) -> bool| it.delta.before.any(&|leaf| leaf.as_str().is_some_and(test));
+    let holds =
+        |test: fn(&str) -> bool| it.delta.before.any(&|leaf| leaf.as_str().is_some_and(test));
     if holds(|old| shapes::moment(old).is_some()) {
         Some("`timestamp()`")
     } else if holds(shapes::is_uuid) && !it.delta.path.leaf().ends_with("id") {
@@ -267,13 +364,23 @@ fn function_by_shape(it: &Attribute<'_, '_>) -> Option<&'static str> {
 }
 
 fn every_run(it: &Attribute<'_, '_>, function: &str, confidence: Confidence) -> Finding {
-    let (name, forces) = (it.name(), if it.delta.forces { " That forces the replacement." } else { "" });
-    let explanation = format!("{name} uses {function}, which gives a new value in every run.{forces}");
+    let (name, forces) = (
+        it.name(),
+        if it.delta.forces {
+            " That forces the replacement."
+        } else {
+            ""
+        },
+    );
+    let explanation =
+        format!("{name} uses {function}, which gives a new value in every run.{forces}");
     let cost = "It keeps the value from when the object was made. To rerun on a real change, derive the value from what changes, with `filesha256()` for example.";
     let mut finding =
         Finding::new(CauseKind::FloatingInput, confidence, explanation).fix(it.ignore_fix(cost));
-    finding.recurs =
-        Some((confidence, format!("{name} changes in every run, so the next plan shows this change again.")));
+    finding.recurs = Some((
+        confidence,
+        format!("{name} changes in every run, so the next plan shows this change again."),
+    ));
     finding.version = Some(it.version_note(
         VersionKind::Floating,
         true,

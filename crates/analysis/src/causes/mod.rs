@@ -104,7 +104,11 @@ pub struct Causes {
 }
 
 pub fn find(unit: &Unit<'_>) -> Vec<Causes> {
-    let mut all: Vec<Causes> = unit.subjects.iter().map(|subject| explain(unit, subject)).collect();
+    let mut all: Vec<Causes> = unit
+        .subjects
+        .iter()
+        .map(|subject| explain(unit, subject))
+        .collect();
     readdress::revise(unit, &mut all);
     all
 }
@@ -116,7 +120,8 @@ fn explain(unit: &Unit<'_>, subject: &Subject<'_>) -> Causes {
     let mut explained = 0;
     let role = |delta: &Delta| {
         if !has_two_sides {
-            return if delta.after.is_unknown() || (delta.before.is_zero() && delta.after.is_zero()) {
+            return if delta.after.is_unknown() || (delta.before.is_zero() && delta.after.is_zero())
+            {
                 Role::Minor
             } else {
                 Role::Unexplained
@@ -125,30 +130,58 @@ fn explain(unit: &Unit<'_>, subject: &Subject<'_>) -> Causes {
         if explained >= MAX_EXPLAINED {
             return Role::Unexplained;
         }
-        let role =
-            Attribute { unit, subject, delta, configured: unit.graph.configured(subject, delta) }.role();
+        let role = Attribute {
+            unit,
+            subject,
+            delta,
+            configured: unit.graph.configured(subject, delta),
+        }
+        .role();
         explained += usize::from(matches!(role, Role::Explained(_)));
         role
     };
     let roles: Vec<Role> = subject.deltas.iter().map(role).collect();
     if let Some(main) = whole_object::explain(unit, subject) {
-        return Causes { main, delta: None, roles };
+        return Causes {
+            main,
+            delta: None,
+            roles,
+        };
     }
-    let findings = roles.iter().enumerate().filter_map(|(index, role)| Some((index, role.finding()?)));
+    let findings = roles
+        .iter()
+        .enumerate()
+        .filter_map(|(index, role)| Some((index, role.finding()?)));
     match findings
         .rev()
         .max_by_key(|(index, finding)| weight(unit, subject, &subject.deltas[*index], finding))
     {
-        Some((index, finding)) => Causes { main: finding.clone(), delta: Some(index), roles },
-        None => Causes { main: whole_object::unexplained(unit, subject), delta: None, roles },
+        Some((index, finding)) => Causes {
+            main: finding.clone(),
+            delta: Some(index),
+            roles,
+        },
+        None => Causes {
+            main: whole_object::unexplained(unit, subject),
+            delta: None,
+            roles,
+        },
     }
 }
 
 /// How much an attribute matters: what forces, then what disturbs, then what surprises.
-fn weight(unit: &Unit<'_>, subject: &Subject<'_>, delta: &Delta, finding: &Finding) -> impl Ord + use<> {
+fn weight(
+    unit: &Unit<'_>,
+    subject: &Subject<'_>,
+    delta: &Delta,
+    finding: &Finding,
+) -> impl Ord + use<> {
     let surprise = match finding.kind {
         CauseKind::ProviderBug => 7,
-        CauseKind::DeferredRead | CauseKind::FloatingInput | CauseKind::Drift | CauseKind::Cascade => {
+        CauseKind::DeferredRead
+        | CauseKind::FloatingInput
+        | CauseKind::Drift
+        | CauseKind::Cascade => {
             if finding.confidence == Confidence::Possible {
                 3
             } else {
@@ -160,8 +193,8 @@ fn weight(unit: &Unit<'_>, subject: &Subject<'_>, delta: &Delta, finding: &Findi
         CauseKind::ProviderDefault => 1,
         CauseKind::Equivalent => 0,
     };
-    let disturbs =
-        subject.traits.restarts.matches(&delta.dotted) || subject.traits.one_way.matches(&delta.dotted);
+    let disturbs = subject.traits.restarts.matches(&delta.dotted)
+        || subject.traits.one_way.matches(&delta.dotted);
     (
         delta.forces,
         finding.kind != CauseKind::Equivalent,
@@ -180,12 +213,17 @@ impl Attribute<'_, '_> {
         }
         let is_unknown = self.delta.after.has_unknown();
         // A new object does not inherit what the old one had picked up, and a plan shows that as removals.
-        let is_left_behind =
-            self.subject.change.action.is_replace() && !self.delta.forces && self.delta.after.is_empty();
+        let is_left_behind = self.subject.change.action.is_replace()
+            && !self.delta.forces
+            && self.delta.after.is_empty();
         if is_left_behind && self.subject.change.replace_paths.is_some() {
             return Role::Unexplained;
         }
-        let rules = if is_unknown { FOR_UNKNOWN_VALUES } else { FOR_KNOWN_VALUES };
+        let rules = if is_unknown {
+            FOR_UNKNOWN_VALUES
+        } else {
+            FOR_KNOWN_VALUES
+        };
         match rules.iter().find_map(|rule| rule(self)) {
             Some(finding) => Role::Explained(Box::new(defect::revise(self, finding))),
             None => Role::Minor,
@@ -202,7 +240,9 @@ impl Attribute<'_, '_> {
                 || delta.is_between_zeros()
                 || subject.deltas.iter().take(1000).any(is_changed_too);
         }
-        if subject.counter_delta().is_some_and(|counter| std::ptr::eq(counter, delta))
+        if subject
+            .counter_delta()
+            .is_some_and(|counter| std::ptr::eq(counter, delta))
             && (delta.after.is_unknown() || delta.after.is_zero())
         {
             return true;
@@ -210,13 +250,17 @@ impl Attribute<'_, '_> {
         if delta.after.is_unknown() {
             return match self.configured {
                 Configured::NotSet => true,
-                Configured::NotShown => change.action.is_replace() && change.replace_paths.is_some(),
+                Configured::NotShown => {
+                    change.action.is_replace() && change.replace_paths.is_some()
+                }
                 Configured::Set(_) => false,
             };
         }
-        let is_substantial =
-            |other: &Delta| !other.is_between_zeros() && (other.forces || !other.after.is_unknown());
-        delta.is_between_zeros() && (change.action.is_replace() || subject.deltas.iter().any(is_substantial))
+        let is_substantial = |other: &Delta| {
+            !other.is_between_zeros() && (other.forces || !other.after.is_unknown())
+        };
+        delta.is_between_zeros()
+            && (change.action.is_replace() || subject.deltas.iter().any(is_substantial))
     }
 
     pub fn origin(&self) -> Option<&Origin> {
@@ -230,7 +274,11 @@ impl Attribute<'_, '_> {
 
     /// What happens to it, and whether that forces the replacement.
     pub fn what(&self) -> String {
-        let forces = if self.delta.forces { ", which forces the replacement" } else { "" };
+        let forces = if self.delta.forces {
+            ", which forces the replacement"
+        } else {
+            ""
+        };
         format!("{}{forces}", self.unit.describe(self.delta))
     }
 
@@ -248,7 +296,10 @@ impl Attribute<'_, '_> {
         recurs: bool,
         explanation: String,
     ) -> VersionNote {
-        let (from, to) = (self.unit.bare(&self.delta.before), self.unit.bare(&self.delta.after));
+        let (from, to) = (
+            self.unit.bare(&self.delta.before),
+            self.unit.bare(&self.delta.after),
+        );
         VersionNote {
             attribute: self.unit.secrets.mask(&self.delta.label).into_owned(),
             kind,
@@ -262,7 +313,11 @@ impl Attribute<'_, '_> {
     /// Where the argument is set, if the input has the source.
     pub fn location(&self) -> Option<String> {
         let location = self.origin()?.location.as_ref()?;
-        Some(format!("It is set in {}, line {}.", whyplan_report::prose::code(&location.file), location.line))
+        Some(format!(
+            "It is set in {}, line {}.",
+            whyplan_report::prose::code(&location.file),
+            location.line
+        ))
     }
 }
 
@@ -314,12 +369,22 @@ impl Causes {
         &'a self,
         subject: &'a Subject<'_>,
     ) -> impl Iterator<Item = (&'a Delta, &'a Finding)> {
-        subject.deltas.iter().zip(&self.roles).filter_map(|(delta, role)| Some((delta, role.finding()?)))
+        subject
+            .deltas
+            .iter()
+            .zip(&self.roles)
+            .filter_map(|(delta, role)| Some((delta, role.finding()?)))
     }
 
     /// The attributes whose meaning changes.
     pub fn substantial<'a>(&'a self, subject: &'a Subject<'_>) -> impl Iterator<Item = &'a Delta> {
-        let shown = subject.deltas.iter().zip(&self.roles).filter(|(_, role)| !matches!(role, Role::Minor));
-        shown.map(|(delta, _)| delta).filter(|delta| delta.sameness.is_none())
+        let shown = subject
+            .deltas
+            .iter()
+            .zip(&self.roles)
+            .filter(|(_, role)| !matches!(role, Role::Minor));
+        shown
+            .map(|(delta, _)| delta)
+            .filter(|delta| delta.sameness.is_none())
     }
 }

@@ -27,14 +27,20 @@ pub fn explain(it: &Attribute<'_, '_>) -> Option<Finding> {
         ),
         _ => return None,
     };
-    let probably = if confidence == Confidence::Possible { "probably " } else { "" };
+    let probably = if confidence == Confidence::Possible {
+        "probably "
+    } else {
+        ""
+    };
     let explanation = format!(
         "{}. That is {probably}the provider's default, not a value from the configuration.",
         it.what()
     );
-    let mut finding = Finding::new(CauseKind::ProviderDefault, confidence, explanation).because(evidence);
+    let mut finding =
+        Finding::new(CauseKind::ProviderDefault, confidence, explanation).because(evidence);
     if delta.before.is_null() {
-        finding.explanation += " An attribute appears like this after a provider upgrade or an import.";
+        finding.explanation +=
+            " An attribute appears like this after a provider upgrade or an import.";
     }
     let ignore = delta.forces.then(|| {
         it.ignore_fix(&format!(
@@ -51,9 +57,12 @@ fn appears_as_default(it: &Attribute<'_, '_>) -> bool {
     let delta = it.delta;
     let is_choice = |text: &str| {
         text.starts_with(char::is_uppercase)
-            && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+            && text
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
     };
-    let is_argument = delta.path.len() == 1 || matches!(delta.path[delta.path.len() - 2], Step::Index(_));
+    let is_argument =
+        delta.path.len() == 1 || matches!(delta.path[delta.path.len() - 2], Step::Index(_));
     let is_default_like = delta.after.is_zero()
         || matches!(delta.after, Value::Bool(_))
         || delta.after.as_str().is_some_and(is_choice);
@@ -61,12 +70,17 @@ fn appears_as_default(it: &Attribute<'_, '_>) -> bool {
     delta.before.is_null()
         && is_argument
         && is_default_like
-        && (!it.unit.plan.legacy || delta.after.text().is_some_and(|it| it == "false" || it == "true"))
+        && (!it.unit.plan.legacy
+            || delta
+                .after
+                .text()
+                .is_some_and(|it| it == "false" || it == "true"))
 }
 
 fn is_documented(it: &Attribute<'_, '_>) -> bool {
     let as_default = |defect: &&crate::knowledge::Defect| {
         defect.looks_like == Some(CauseKind::ProviderDefault) && super::defect::fits(it, defect)
     };
-    it.subject.defects.iter().any(as_default) || it.unit.common.added_defaults.matches(&it.delta.dotted)
+    it.subject.defects.iter().any(as_default)
+        || it.unit.common.added_defaults.matches(&it.delta.dotted)
 }

@@ -24,7 +24,10 @@ pub fn revise(unit: &Unit<'_>, causes: &mut [Causes]) {
         .iter()
         .filter(|it| matches!(it.address().key, Some(Key::Index(_))) && it.change.deposed.is_none())
     {
-        counted.entry(subject.address().resource()).or_default().push(subject);
+        counted
+            .entry(subject.address().resource())
+            .or_default()
+            .push(subject);
     }
     counted
         .values()
@@ -48,8 +51,9 @@ fn features<'a>(subject: &'a Subject<'_>, object: &'a Value) -> Vec<Feature<'a>>
 
 fn revise_renames(unit: &Unit<'_>, causes: &mut [Causes]) {
     let open = |action: Action| -> Vec<&Subject<'_>> {
-        let is_open =
-            |it: &&Subject<'_>| it.change.action == action && causes[it.index].main.kind == CauseKind::Edit;
+        let is_open = |it: &&Subject<'_>| {
+            it.change.action == action && causes[it.index].main.kind == CauseKind::Edit
+        };
         unit.subjects.iter().filter(is_open).collect()
     };
     let (deletes, creates) = (open(Action::Delete), open(Action::Create));
@@ -57,11 +61,18 @@ fn revise_renames(unit: &Unit<'_>, causes: &mut [Causes]) {
         return;
     }
     let mut by_feature: FxHashMap<Feature<'_>, Vec<&Subject<'_>>> = FxHashMap::default();
-    let mut by_name: FxHashMap<(&str, &str, Option<&Key>), Vec<&Subject<'_>>> = FxHashMap::default();
+    let mut by_name: FxHashMap<(&str, &str, Option<&Key>), Vec<&Subject<'_>>> =
+        FxHashMap::default();
     let by_id: FxHashMap<(&str, &str), &Subject<'_>> = deletes
         .iter()
         .filter_map(|&it| {
-            Some(((it.address().resource_type.as_str(), it.change.before.attribute("id").text()?), it))
+            Some((
+                (
+                    it.address().resource_type.as_str(),
+                    it.change.before.attribute("id").text()?,
+                ),
+                it,
+            ))
         })
         .collect();
     for &delete in deletes.iter().rev() {
@@ -84,22 +95,36 @@ fn revise_renames(unit: &Unit<'_>, causes: &mut [Causes]) {
             .filter_map(|feature| Some((feature, by_feature.get(feature)?.len())))
             .min_by_key(|(_, count)| *count);
         let alike = rarest.and_then(|(feature, _)| by_feature.get_mut(feature));
-        let namesakes =
-            by_name.get_mut(&(address.resource_type.as_str(), address.name.as_str(), address.key.as_ref()));
+        let namesakes = by_name.get_mut(&(
+            address.resource_type.as_str(),
+            address.name.as_str(),
+            address.key.as_ref(),
+        ));
         let mut candidates: Vec<&Subject<'_>> = Vec::new();
-        let ids = wanted.iter().filter_map(|(resource_type, _, text)| by_id.get(&(*resource_type, *text)));
+        let ids = wanted
+            .iter()
+            .filter_map(|(resource_type, _, text)| by_id.get(&(*resource_type, *text)));
         candidates.extend(ids.filter(|it| !is_taken[it.index]));
         for list in [namesakes, alike].into_iter().flatten() {
             while list.pop_if(|last| is_taken[last.index]).is_some() {}
-            candidates.extend(list.iter().rev().take(MAX_CANDIDATES).filter(|it| !is_taken[it.index]));
+            candidates.extend(
+                list.iter()
+                    .rev()
+                    .take(MAX_CANDIDATES)
+                    .filter(|it| !is_taken[it.index]),
+            );
         }
-        let mut matches: Vec<Rename<'_>> =
-            candidates.into_iter().filter_map(|delete| Rename::of(unit, delete, create, &wanted)).collect();
+        let mut matches: Vec<Rename<'_>> = candidates
+            .into_iter()
+            .filter_map(|delete| Rename::of(unit, delete, create, &wanted))
+            .collect();
         matches.arrange_by_key(|it| std::cmp::Reverse(it.rank()));
-        let is_ambiguous = matches
-            .iter()
-            .any(|other| other.rank() == matches[0].rank() && other.delete.index != matches[0].delete.index);
-        let Some(mut best) = matches.into_iter().next() else { continue };
+        let is_ambiguous = matches.iter().any(|other| {
+            other.rank() == matches[0].rank() && other.delete.index != matches[0].delete.index
+        });
+        let Some(mut best) = matches.into_iter().next() else {
+            continue;
+        };
         if is_ambiguous {
             best.confidence = Confidence::Possible;
         }
@@ -112,7 +137,9 @@ fn revise_renames(unit: &Unit<'_>, causes: &mut [Causes]) {
         };
         groups.entry(group).or_default().push(best);
     }
-    groups.values_mut().for_each(|renames| explain_renames(renames, causes));
+    groups
+        .values_mut()
+        .for_each(|renames| explain_renames(renames, causes));
 }
 
 struct Rename<'a> {
@@ -132,13 +159,23 @@ impl<'a> Rename<'a> {
         wanted: &[Feature<'_>],
     ) -> Option<Self> {
         let (old, new) = (&delete.change.before, &create.change.after);
-        let names =
-            create.traits.name_attribute().into_iter().chain(unit.common.names.iter().map(String::as_str));
+        let names = create
+            .traits
+            .name_attribute()
+            .into_iter()
+            .chain(unit.common.names.iter().map(String::as_str));
         let name = names.into_iter().find(|name| {
-            [old, new].iter().all(|side| side.attribute(name).as_str().is_some_and(|it| !it.is_empty()))
+            [old, new].iter().all(|side| {
+                side.attribute(name)
+                    .as_str()
+                    .is_some_and(|it| !it.is_empty())
+            })
         });
         let differs = |name: &str| {
-            old.attribute(name).text().zip(new.attribute(name).text()).is_some_and(|(old, new)| old != new)
+            old.attribute(name)
+                .text()
+                .zip(new.attribute(name).text())
+                .is_some_and(|(old, new)| old != new)
         };
         if name.is_some_and(differs) || create.traits.unique.iter().any(|scope| differs(scope)) {
             return None;
@@ -146,8 +183,10 @@ impl<'a> Rename<'a> {
         let compared = wanted.iter().filter(|(_, path, _)| {
             !unit.common.mirrors.contains_key(path.top()) && !old.at(path).is_hidden()
         });
-        let differences =
-            compared.clone().filter(|(_, path, text)| old.at(path).text() != Some(text)).count();
+        let differences = compared
+            .clone()
+            .filter(|(_, path, text)| old.at(path).text() != Some(text))
+            .count();
         let is_namesake = delete.address().name == create.address().name;
         let is_match = match name {
             Some(_) => differences * 3 <= compared.count(),
@@ -158,15 +197,29 @@ impl<'a> Rename<'a> {
             }
         };
         // Two keys of one block with nothing to tell them apart are more often two objects than one.
-        let is_other_key = name.is_none() && delete.change.reason == Some(Reason::EachKey) && is_namesake;
-        let confidence =
-            if is_other_key || wanted.is_empty() { Confidence::Possible } else { Confidence::Likely };
-        is_match.then_some(Self { delete, create, confidence, shared_name: name, differences })
+        let is_other_key =
+            name.is_none() && delete.change.reason == Some(Reason::EachKey) && is_namesake;
+        let confidence = if is_other_key || wanted.is_empty() {
+            Confidence::Possible
+        } else {
+            Confidence::Likely
+        };
+        is_match.then_some(Self {
+            delete,
+            create,
+            confidence,
+            shared_name: name,
+            differences,
+        })
     }
 
     fn rank(&self) -> impl Ord + use<> {
         let (from, to) = (self.delete.address(), self.create.address());
-        (std::cmp::Reverse(self.differences), from.name == to.name, from.key == to.key)
+        (
+            std::cmp::Reverse(self.differences),
+            from.name == to.name,
+            from.key == to.key,
+        )
     }
 }
 
@@ -176,25 +229,40 @@ fn explain_renames(renames: &mut [Rename<'_>], causes: &mut [Causes]) {
         .iter()
         .map(|it| {
             fixes::moved(
-                it.delete.change.moved_from.as_ref().unwrap_or(it.delete.address()),
+                it.delete
+                    .change
+                    .moved_from
+                    .as_ref()
+                    .unwrap_or(it.delete.address()),
                 it.create.address(),
             )
         })
         .collect();
-    let cost = "Only the state changes. It needs Terraform 1.1; before that, use `terraform state mv`.";
+    let cost =
+        "Only the state changes. It needs Terraform 1.1; before that, use `terraform state mv`.";
     for (position, rename) in renames.iter().enumerate() {
         let (old, new) = (rename.delete.name(), rename.create.name());
         let evidence = match (rename.shared_name, rename.differences) {
-            (Some(name), 0) => format!("Both have the same {} and the same other arguments.", code(name)),
+            (Some(name), 0) => format!(
+                "Both have the same {} and the same other arguments.",
+                code(name)
+            ),
             (Some(name), _) => {
-                format!("Both have the same {} and mostly the same other arguments.", code(name))
+                format!(
+                    "Both have the same {} and mostly the same other arguments.",
+                    code(name)
+                )
             }
             (None, _) => "Every known argument of the new object equals the old one's.".into(),
         };
         for subject in [rename.delete, rename.create] {
             // The story's first change carries all the blocks, so that one copy mends all of it.
             let is_first = position == 0 && subject.index == rename.delete.index;
-            let text = if is_first { blocks.join("\n\n") } else { blocks[position].clone() };
+            let text = if is_first {
+                blocks.join("\n\n")
+            } else {
+                blocks[position].clone()
+            };
             let explanation = format!(
                 "{old} seems to be {new} under another address. With no `moved` block, Terraform destroys the one and creates the other."
             );
@@ -210,15 +278,21 @@ fn explain_renames(renames: &mut [Rename<'_>], causes: &mut [Causes]) {
 
 /// Finds instances that take over the arguments of another instance of the same block.
 fn revise_shift(unit: &Unit<'_>, instances: &[&Subject<'_>], causes: &mut [Causes]) {
-    let is_rewritten = |it: &Subject<'_>| matches!(it.change.action, Action::Update | Action::Replace(_));
+    let is_rewritten =
+        |it: &Subject<'_>| matches!(it.change.action, Action::Update | Action::Replace(_));
     let edits = |it: &'_ Subject<'_>| -> Vec<Path> {
-        let edited = causes[it.index]
-            .substantial(it)
-            .filter(|delta| delta.texts().is_some() && !unit.common.mirrors.contains_key(delta.path.top()));
+        let edited = causes[it.index].substantial(it).filter(|delta| {
+            delta.texts().is_some() && !unit.common.mirrors.contains_key(delta.path.top())
+        });
         edited.map(|delta| delta.path.clone()).collect()
     };
     // The attribute whose values move: the type's name if that changes, or else one that forces.
-    let Some(first) = instances.iter().find(|it| is_rewritten(it) && !edits(it).is_empty()) else { return };
+    let Some(first) = instances
+        .iter()
+        .find(|it| is_rewritten(it) && !edits(it).is_empty())
+    else {
+        return;
+    };
     let paths = edits(first);
     let is_name = |path: &&Path| {
         Some(path.top()) == first.traits.name_attribute()
@@ -227,7 +301,9 @@ fn revise_shift(unit: &Unit<'_>, instances: &[&Subject<'_>], causes: &mut [Cause
     let telling = paths.iter().find(is_name).unwrap_or(&paths[0]);
     let mut by_old_value: FxHashMap<&str, &Subject<'_>> = FxHashMap::default();
     for instance in instances {
-        if old_value(instance, telling).text().is_some_and(|old| by_old_value.insert(old, instance).is_some())
+        if old_value(instance, telling)
+            .text()
+            .is_some_and(|old| by_old_value.insert(old, instance).is_some())
         {
             return;
         }
@@ -241,14 +317,20 @@ fn revise_shift(unit: &Unit<'_>, instances: &[&Subject<'_>], causes: &mut [Cause
             let taken = paths
                 .iter()
                 .filter(|path| {
-                    taker.change.after.at(path).same_as(giver.change.before.at(path))
+                    taker
+                        .change
+                        .after
+                        .at(path)
+                        .same_as(giver.change.before.at(path))
                         || giver.change.before.at(path).is_hidden()
                 })
                 .count();
             (taken * 2 >= paths.len()).then_some((taker, giver))
         })
         .collect();
-    let Some(&(lead, _)) = takeovers.first() else { return };
+    let Some(&(lead, _)) = takeovers.first() else {
+        return;
+    };
 
     let fix = for_each_fix(unit, instances, telling);
     let attribute = code(telling);
@@ -260,9 +342,10 @@ fn revise_shift(unit: &Unit<'_>, instances: &[&Subject<'_>], causes: &mut [Cause
         let mut finding =
             Finding::new(CauseKind::Readdress, Confidence::Likely, explanation).because(evidence);
         // A copy for each of thousands of instances would swell the report, and a story shows only the first.
-        finding
-            .fixes
-            .extend(fix.clone().filter(|_| subject.index == lead.index || instances.len() <= MAX_CANDIDATES));
+        finding.fixes.extend(
+            fix.clone()
+                .filter(|_| subject.index == lead.index || instances.len() <= MAX_CANDIDATES),
+        );
         finding.group = Some(lead.index);
         let causes = &mut causes[subject.index];
         for role in &mut causes.roles {
@@ -278,12 +361,17 @@ fn revise_shift(unit: &Unit<'_>, instances: &[&Subject<'_>], causes: &mut [Cause
     for (taker, giver) in &takeovers {
         revise(
             giver,
-            format!("{why}. What this instance holds is still wanted, but now at {}.", taker.name()),
+            format!(
+                "{why}. What this instance holds is still wanted, but now at {}.",
+                taker.name()
+            ),
         );
     }
     for (taker, giver) in &takeovers {
-        let value =
-            unit.brief(taker.change.after.at(telling)).map(|value| format!(" ({value})")).unwrap_or_default();
+        let value = unit
+            .brief(taker.change.after.at(telling))
+            .map(|value| format!(" ({value})"))
+            .unwrap_or_default();
         revise(
             taker,
             format!(
@@ -298,7 +386,11 @@ fn revise_shift(unit: &Unit<'_>, instances: &[&Subject<'_>], causes: &mut [Cause
 /// Where the input hides a deleted object's attributes, its id often is its name.
 fn old_value<'a>(subject: &'a Subject<'_>, path: &Path) -> &'a Value {
     let old = &subject.change.before;
-    if old.at(path).is_hidden() { old.attribute("id") } else { old.at(path) }
+    if old.at(path).is_hidden() {
+        old.attribute("id")
+    } else {
+        old.at(path)
+    }
 }
 
 /// Keys each instance by the part of `telling` that differs between instances.
@@ -308,20 +400,29 @@ fn for_each_fix(
     telling: &Path,
 ) -> Option<whyplan_report::model::Fix> {
     let first = instances[0];
-    let block = Address { key: None, ..first.address().clone() };
-    let untouched = unit
-        .plan
-        .untouched
-        .iter()
-        .filter(|it| it.address.name == block.name && it.address.resource() == block.resource());
-    let mut old: Vec<(&Address, &Value)> =
-        untouched.map(|it| (&it.address, it.value.get().at(telling))).collect();
+    let block = Address {
+        key: None,
+        ..first.address().clone()
+    };
+    let untouched =
+        unit.plan.untouched.iter().filter(|it| {
+            it.address.name == block.name && it.address.resource() == block.resource()
+        });
+    let mut old: Vec<(&Address, &Value)> = untouched
+        .map(|it| (&it.address, it.value.get().at(telling)))
+        .collect();
     let mut new: Vec<&Value> = old.iter().map(|(_, value)| *value).collect();
-    old.extend(instances.iter().map(|it| (it.address(), old_value(it, telling))));
+    old.extend(
+        instances
+            .iter()
+            .map(|it| (it.address(), old_value(it, telling))),
+    );
     new.extend(instances.iter().map(|it| it.change.after.at(telling)));
     let shown = |value: &Value| unit.bare(value);
-    let old: Vec<(&Address, String)> =
-        old.into_iter().filter_map(|(address, value)| Some((address, shown(value)?))).collect();
+    let old: Vec<(&Address, String)> = old
+        .into_iter()
+        .filter_map(|(address, value)| Some((address, shown(value)?)))
+        .collect();
     let mut new: Vec<String> = new.into_iter().filter_map(shown).collect();
     new.arrange(Ord::cmp);
     new.dedup();
@@ -334,15 +435,32 @@ fn for_each_fix(
         keys.join(", ")
     );
     let cost = "Only the state changes for the instances that stay. Every index needs a `moved` block, so add any that the plan does not list.";
-    let mut fix = fixes::in_resource(unit, first, "Key the instances by name with `for_each`", &body, cost);
+    let mut fix = fixes::in_resource(
+        unit,
+        first,
+        "Key the instances by name with `for_each`",
+        &body,
+        cost,
+    );
     let mut old = old;
     old.arrange(|(a, _), (b, _)| a.key.cmp(&b.key));
     for (address, text) in old {
         // The blocks go beside the resource, so their addresses are relative to its module.
-        let local = |key| Address::new(Vec::new(), address.mode, &address.resource_type, &address.name, key);
+        let local = |key| {
+            Address::new(
+                Vec::new(),
+                address.mode,
+                &address.resource_type,
+                &address.name,
+                key,
+            )
+        };
         fix.code += &format!(
             "\n\n{}",
-            fixes::moved(&local(address.key.clone()), &local(Some(Key::Name(key(&text).into()))))
+            fixes::moved(
+                &local(address.key.clone()),
+                &local(Some(Key::Name(key(&text).into())))
+            )
         );
     }
     Some(fix)
@@ -352,14 +470,24 @@ fn for_each_fix(
 fn shared_ends<'a>(texts: impl Iterator<Item = &'a String> + Clone) -> Option<(usize, usize)> {
     let first = texts.clone().next()?;
     let is_edge = |letter: char| !letter.is_alphanumeric();
-    let starts = first.match_indices(is_edge).map(|(at, edge)| at + edge.len());
+    let starts = first
+        .match_indices(is_edge)
+        .map(|(at, edge)| at + edge.len());
     let start = starts
-        .take_while(|&at| texts.clone().all(|text| text.len() > at && text.starts_with(&first[..at])))
+        .take_while(|&at| {
+            texts
+                .clone()
+                .all(|text| text.len() > at && text.starts_with(&first[..at]))
+        })
         .last()
         .unwrap_or(0);
     let ends = first.rmatch_indices(is_edge).map(|(at, _)| &first[at..]);
     let end = ends
-        .take_while(|end| texts.clone().all(|text| text.len() > start + end.len() && text.ends_with(end)))
+        .take_while(|end| {
+            texts
+                .clone()
+                .all(|text| text.len() > start + end.len() && text.ends_with(end))
+        })
         .last()
         .map_or(0, str::len);
     Some((start, end))

@@ -36,13 +36,20 @@ pub fn chains(unit: &Unit<'_>, causes: &[Causes]) -> Vec<Chain> {
             let earlier = parent(index).and_then(|earlier| chains[earlier].as_ref());
             let root = match (&causes[index].main.follows, earlier) {
                 (Some(Follows::Source(address)), _) => address,
-                (Some(Follows::Change(_)), Some(earlier)) if subject.change.action != Action::Read => {
+                (Some(Follows::Change(_)), Some(earlier))
+                    if subject.change.action != Action::Read =>
+                {
                     &earlier.root
                 }
                 _ => &subject.address().text,
             };
-            let (head, depth) = earlier.map_or((index, 0), |earlier| (earlier.head, earlier.depth + 1));
-            chains[index] = Some(Chain { root: root.clone(), head, depth });
+            let (head, depth) =
+                earlier.map_or((index, 0), |earlier| (earlier.head, earlier.depth + 1));
+            chains[index] = Some(Chain {
+                root: root.clone(),
+                head,
+                depth,
+            });
         }
     }
     chains.into_iter().flatten().collect()

@@ -25,8 +25,14 @@ pub fn explain(it: &Attribute<'_, '_>) -> Option<Finding> {
             // Text shows only that such a resource was refreshed.
             let is_beside = value.as_map().is_some_and(|map| map.partial)
                 && other.address.modules == change.address.modules;
-            (points_here || is_beside)
-                .then_some((other, if points_here { Confidence::Likely } else { Confidence::Possible }))
+            (points_here || is_beside).then_some((
+                other,
+                if points_here {
+                    Confidence::Likely
+                } else {
+                    Confidence::Possible
+                },
+            ))
         })?;
     let (name, other) = (code(top), code(&other.address));
     let explanation = format!(
@@ -41,7 +47,9 @@ pub fn explain(it: &Attribute<'_, '_>) -> Option<Finding> {
         .fix(fix);
     finding.recurs = Some((
         confidence,
-        format!("{other} puts its entry back in the next apply, and the one after removes it again."),
+        format!(
+            "{other} puts its entry back in the next apply, and the one after removes it again."
+        ),
     ));
     Some(finding)
 }

@@ -16,12 +16,16 @@ pub fn explain(unit: &Unit<'_>, subject: &Subject<'_>) -> Option<Finding> {
         Action::Read => deferred_read::of_read(unit, subject),
         Action::Forget => stated(
             CauseKind::Edit,
-            "Terraform stops managing it, as the configuration asks. The object itself stays.".into(),
+            "Terraform stops managing it, as the configuration asks. The object itself stays."
+                .into(),
         ),
         Action::NoOp => match &change.moved_from {
             Some(old) => stated(
                 CauseKind::Edit,
-                format!("It moves from {} in the state. The object itself stays as it is.", code(old)),
+                format!(
+                    "It moves from {} in the state. The object itself stays as it is.",
+                    code(old)
+                ),
             ),
             None => stated(
                 CauseKind::Edit,
@@ -53,8 +57,10 @@ pub fn unexplained(unit: &Unit<'_>, subject: &Subject<'_>) -> Finding {
     } else {
         "Only attributes that the provider computes differ, so the provider itself asks for it."
     };
-    Finding::new(CauseKind::Unknown, Confidence::Possible, explanation.into())
-        .because(format!("The plan has it {} and gives no reason.", subject.fate()))
+    Finding::new(CauseKind::Unknown, Confidence::Possible, explanation.into()).because(format!(
+        "The plan has it {} and gives no reason.",
+        subject.fate()
+    ))
 }
 
 fn stated(kind: CauseKind, explanation: String) -> Finding {
@@ -72,12 +78,18 @@ fn created(unit: &Unit<'_>, subject: &Subject<'_>) -> Finding {
         }
         _ if unit.graph.was_refreshed(subject.address()) => {
             let explanation =
-                "It was probably deleted outside Terraform, and the plan makes it again.".to_owned();
-            Finding::new(CauseKind::Drift, Confidence::Likely, explanation)
-                .because("The run refreshed an object at this address, so the state had one.".to_owned())
+                "It was probably deleted outside Terraform, and the plan makes it again."
+                    .to_owned();
+            Finding::new(CauseKind::Drift, Confidence::Likely, explanation).because(
+                "The run refreshed an object at this address, so the state had one.".to_owned(),
+            )
         }
-        _ => Finding::new(CauseKind::Edit, Confidence::Likely, "It is new in the configuration.".into())
-            .because("The state has no object at this address.".to_owned()),
+        _ => Finding::new(
+            CauseKind::Edit,
+            Confidence::Likely,
+            "It is new in the configuration.".into(),
+        )
+        .because("The state has no object at this address.".to_owned()),
     }
 }
 
@@ -144,7 +156,11 @@ fn forced(unit: &Unit<'_>, subject: &Subject<'_>) -> Option<Finding> {
                 &["terraform", "plan", "-out=tfplan"],
                 "The object stays as it is.",
             );
-            stated(CauseKind::Forced, "The plan was made with `-replace` for this address.".into()).fix(fix)
+            stated(
+                CauseKind::Forced,
+                "The plan was made with `-replace` for this address.".into(),
+            )
+            .fix(fix)
         }
         Reason::Triggered => triggered(unit, subject),
         _ => return None,
@@ -152,8 +168,11 @@ fn forced(unit: &Unit<'_>, subject: &Subject<'_>) -> Option<Finding> {
 }
 
 fn triggered(unit: &Unit<'_>, subject: &Subject<'_>) -> Finding {
-    let trigger =
-        subject.config.iter().flat_map(|config| &config.replace_triggered_by).find_map(|reference| {
+    let trigger = subject
+        .config
+        .iter()
+        .flat_map(|config| &config.replace_triggered_by)
+        .find_map(|reference| {
             let (local, _) = whyplan_plan::Address::parse_reference(reference)?;
             let address = local.within(&subject.address().modules);
             unit.graph.changes_at(&address).first().copied()

@@ -37,11 +37,13 @@ pub struct Matching {
 }
 
 pub fn match_elements(old: &[Value], new: &[Value]) -> Matching {
-    let is_aligned =
-        old.len() == new.len() && (old.len() == 1 || old.iter().zip(new).all(|(a, b)| a.same_as(b)));
+    let is_aligned = old.len() == new.len()
+        && (old.len() == 1 || old.iter().zip(new).all(|(a, b)| a.same_as(b)));
     if is_aligned {
         return Matching {
-            pairs: (0..old.len()).map(|index| (Some(index), Some(index))).collect(),
+            pairs: (0..old.len())
+                .map(|index| (Some(index), Some(index)))
+                .collect(),
             ..Matching::default()
         };
     }
@@ -53,14 +55,19 @@ pub fn match_elements(old: &[Value], new: &[Value]) -> Matching {
         ids
     };
     if sorted(old_ids) == sorted(new_ids) {
-        return Matching { only_reordered: true, ..Matching::default() };
+        return Matching {
+            only_reordered: true,
+            ..Matching::default()
+        };
     }
     let mut matching = if old.iter().chain(new).any(|item| item.as_map().is_some()) {
         match_blocks(old, new, old_ids, new_ids)
     } else {
         match_scalars(new, &ids)
     };
-    matching.pairs.arrange_by_key(|&(from, to)| (to.or(from), to.is_some()));
+    matching
+        .pairs
+        .arrange_by_key(|&(from, to)| (to.or(from), to.is_some()));
     matching
 }
 
@@ -70,7 +77,9 @@ fn match_scalars(new: &[Value], ids: &[Vec<usize>; 2]) -> Matching {
     for operation in sequences::operations(ids) {
         match operation {
             (DiffTag::Equal, ..) => {}
-            (_, from, to) if from.len() == to.len() => pairs.extend(from.map(Some).zip(to.map(Some))),
+            (_, from, to) if from.len() == to.len() => {
+                pairs.extend(from.map(Some).zip(to.map(Some)))
+            }
             (_, from, to) => {
                 removed.extend(from);
                 added.extend(to);
@@ -80,35 +89,57 @@ fn match_scalars(new: &[Value], ids: &[Vec<usize>; 2]) -> Matching {
     // In a set, the element that changes may sort to another place, and an unknown one sorts last.
     let is_only_pair = removed.len() == 1 && added.len() == 1;
     let mut removed = removed.into_iter();
-    pairs.extend(
-        added
-            .into_iter()
-            .map(|to| ((is_only_pair || new[to].is_unknown()).then(|| removed.next()).flatten(), Some(to))),
-    );
+    pairs.extend(added.into_iter().map(|to| {
+        (
+            (is_only_pair || new[to].is_unknown())
+                .then(|| removed.next())
+                .flatten(),
+            Some(to),
+        )
+    }));
     pairs.extend(removed.map(|from| (Some(from), None)));
-    Matching { pairs, ..Matching::default() }
+    Matching {
+        pairs,
+        ..Matching::default()
+    }
 }
 
 fn match_blocks(old: &[Value], new: &[Value], old_ids: &[usize], new_ids: &[usize]) -> Matching {
-    let mut sides = Sides { partner: vec![None; new.len()], is_taken: vec![false; old.len()] };
+    let mut sides = Sides {
+        partner: vec![None; new.len()],
+        is_taken: vec![false; old.len()],
+    };
     sides.pair_by(|index| Some(old_ids[index]), |index| Some(new_ids[index]));
-    let identity = IDENTITIES.iter().copied().find(|key| is_identity(old, key) && is_identity(new, key));
+    let identity = IDENTITIES
+        .iter()
+        .copied()
+        .find(|key| is_identity(old, key) && is_identity(new, key));
     if let Some(key) = identity {
-        sides.pair_by(|index| old[index].attribute(key).text(), |index| new[index].attribute(key).text());
+        sides.pair_by(
+            |index| old[index].attribute(key).text(),
+            |index| new[index].attribute(key).text(),
+        );
     }
     let (removed, added) = sides.left();
     let by_position = identity.is_none() && removed.len() * added.len() > MAX_COMPARISONS;
     if by_position {
-        removed.into_iter().zip(added).for_each(|(from, to)| sides.pair(from, to));
+        removed
+            .into_iter()
+            .zip(added)
+            .for_each(|(from, to)| sides.pair(from, to));
     } else if identity.is_none() {
         let mut scored: Vec<(usize, usize, usize)> = added
             .iter()
             .flat_map(|&to| {
-                removed.iter().filter_map(move |&from| Some((likeness(&old[from], &new[to])?, from, to)))
+                removed
+                    .iter()
+                    .filter_map(move |&from| Some((likeness(&old[from], &new[to])?, from, to)))
             })
             .collect();
         scored.arrange_by_key(|&(score, from, to)| (std::cmp::Reverse(score), from.abs_diff(to)));
-        scored.into_iter().for_each(|(_, from, to)| sides.pair(from, to));
+        scored
+            .into_iter()
+            .for_each(|(_, from, to)| sides.pair(from, to));
     }
     let kept = sides
         .partner
@@ -119,7 +150,13 @@ fn match_blocks(old: &[Value], new: &[Value], old_ids: &[usize], new_ids: &[usiz
         .map(|(to, from)| (*from, Some(to)))
         .chain(sides.left().0.into_iter().map(|from| (Some(from), None)));
     let moves = !sides.partner.iter().flatten().is_sorted();
-    Matching { pairs: pairs.collect(), identity, moves, by_position, only_reordered: false }
+    Matching {
+        pairs: pairs.collect(),
+        identity,
+        moves,
+        by_position,
+        only_reordered: false,
+    }
 }
 
 struct Sides {
@@ -131,7 +168,12 @@ struct Sides {
 impl Sides {
     fn left(&self) -> (Vec<usize>, Vec<usize>) {
         let removed = (0..self.is_taken.len()).filter(|index| !self.is_taken[*index]);
-        (removed.collect(), (0..self.partner.len()).filter(|index| self.partner[*index].is_none()).collect())
+        (
+            removed.collect(),
+            (0..self.partner.len())
+                .filter(|index| self.partner[*index].is_none())
+                .collect(),
+        )
     }
 
     fn pair(&mut self, from: usize, to: usize) {
@@ -148,7 +190,11 @@ impl Sides {
     ) {
         let (removed, added) = self.left();
         let mut waiting: FxHashMap<K, Vec<usize>> = FxHashMap::default();
-        for (key, from) in removed.into_iter().rev().filter_map(|from| Some((old_key(from)?, from))) {
+        for (key, from) in removed
+            .into_iter()
+            .rev()
+            .filter_map(|from| Some((old_key(from)?, from)))
+        {
             waiting.entry(key).or_default().push(from);
         }
         for to in added {
@@ -162,12 +208,17 @@ impl Sides {
 /// Whether each block has its own value for `key`, and that is no secret.
 fn is_identity(blocks: &[Value], key: &str) -> bool {
     let mut seen = rustc_hash::FxHashSet::default();
-    blocks.iter().filter(|block| !block.is_hidden()).all(|block| {
-        let name = block.attribute(key);
-        !block.is_sensitive()
-            && !name.is_sensitive()
-            && name.text().is_some_and(|text| !text.is_empty() && seen.insert(text))
-    })
+    blocks
+        .iter()
+        .filter(|block| !block.is_hidden())
+        .all(|block| {
+            let name = block.attribute(key);
+            !block.is_sensitive()
+                && !name.is_sensitive()
+                && name
+                    .text()
+                    .is_some_and(|text| !text.is_empty() && seen.insert(text))
+        })
 }
 
 /// The share of set attributes that stay, in hundredths, if it is at least half.
@@ -176,14 +227,22 @@ fn likeness(old: &Value, new: &Value) -> Option<usize> {
     for (key, value) in old.entries().filter(|(_, value)| !value.is_zero()) {
         let other = new.attribute(key);
         all += 2;
-        same += if value.same_as(other) { 2 } else { usize::from(other.has_unknown()) };
+        same += if value.same_as(other) {
+            2
+        } else {
+            usize::from(other.has_unknown())
+        };
     }
     all += 2 * new
         .entries()
-        .filter(|(key, value)| !value.is_zero() && !value.is_unknown() && old.attribute(key).is_zero())
+        .filter(|(key, value)| {
+            !value.is_zero() && !value.is_unknown() && old.attribute(key).is_zero()
+        })
         .count();
     // Text shows a changed block's unchanged attributes only as a count.
-    let is_partial = [old, new].iter().all(|block| block.as_map().is_some_and(|map| map.partial));
+    let is_partial = [old, new]
+        .iter()
+        .all(|block| block.as_map().is_some_and(|map| map.partial));
     (same * 100)
         .checked_div(all)
         .map(|share| if is_partial { share.max(50) } else { share })

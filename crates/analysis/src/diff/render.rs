@@ -19,28 +19,44 @@ pub const MAX_LAYERS: usize = 4;
 
 pub fn shown(value: &Value, secrets: &Secrets) -> Shown {
     let placeholder = value.is_sensitive() || value.is_unknown() || value.is_hidden();
-    Shown { text: shorten(write(value, secrets, MAX_LAYERS), MAX_SHOWN), placeholder, changed: Vec::new() }
+    Shown {
+        text: shorten(write(value, secrets, MAX_LAYERS), MAX_SHOWN),
+        placeholder,
+        changed: Vec::new(),
+    }
 }
 
 /// A short scalar as a code span, for a sentence. `None` for what is long, secret or not known.
 pub fn brief(value: &Value, secrets: &Secrets) -> Option<String> {
     const LONGEST: usize = 100;
-    let text =
-        value.text().filter(|text| !value.is_sensitive() && text.len() <= LONGEST && !text.contains('\n'))?;
+    let text = value
+        .text()
+        .filter(|text| !value.is_sensitive() && text.len() <= LONGEST && !text.contains('\n'))?;
     let is_opaque = !content::unwrap(text).layers.is_empty() || content::parse(text).is_some();
-    (!is_opaque && !secrets.is_in(text))
-        .then(|| code(if value.as_str().is_some() { hcl_string(text) } else { text.to_owned() }))
+    (!is_opaque && !secrets.is_in(text)).then(|| {
+        code(if value.as_str().is_some() {
+            hcl_string(text)
+        } else {
+            text.to_owned()
+        })
+    })
 }
 
 /// The value as HCL on one line, for a fix. `None` unless all of it is known and none of it secret.
 pub fn literal(value: &Value, secrets: &Secrets) -> Option<String> {
     let text = match value {
         Value::Null => "null".to_owned(),
-        Value::Bool(_) | Value::Number(_) => value.text().filter(|text| !secrets.is_in(text))?.to_owned(),
+        Value::Bool(_) | Value::Number(_) => {
+            value.text().filter(|text| !secrets.is_in(text))?.to_owned()
+        }
         Value::String(text) if !secrets.is_in(text) => hcl_string(text),
         Value::List(items) => format!(
             "[{}]",
-            items.iter().map(|item| literal(item, secrets)).collect::<Option<Vec<_>>>()?.join(", ")
+            items
+                .iter()
+                .map(|item| literal(item, secrets))
+                .collect::<Option<Vec<_>>>()?
+                .join(", ")
         ),
         _ => return None,
     };
@@ -68,18 +84,35 @@ fn write(value: &Value, secrets: &Secrets, layers: usize) -> String {
         Value::Number(digits) => secrets.mask(digits).into_owned(),
         Value::String(text) => write_string(text, secrets, layers),
         Value::Json(document, _) => format!("jsonencode({})", write(document, secrets, layers)),
-        Value::List(items) => enclose("[", "]", ",", items.iter().map(|item| write(item, secrets, layers))),
+        Value::List(items) => enclose(
+            "[",
+            "]",
+            ",",
+            items.iter().map(|item| write(item, secrets, layers)),
+        ),
         Value::Map(map) => {
-            let entries = map.iter().filter(|(_, entry)| !entry.is_null()).map(|(key, entry)| {
-                let text = if names::is_secret_entry(map, key, entry) {
-                    SENSITIVE.into()
-                } else {
-                    write(entry, secrets, layers)
-                };
-                let key = secrets.mask(key);
-                [if is_identifier(&key) { key } else { hcl_string(&key).into() }.as_ref(), " = ", &text]
+            let entries = map
+                .iter()
+                .filter(|(_, entry)| !entry.is_null())
+                .map(|(key, entry)| {
+                    let text = if names::is_secret_entry(map, key, entry) {
+                        SENSITIVE.into()
+                    } else {
+                        write(entry, secrets, layers)
+                    };
+                    let key = secrets.mask(key);
+                    [
+                        if is_identifier(&key) {
+                            key
+                        } else {
+                            hcl_string(&key).into()
+                        }
+                        .as_ref(),
+                        " = ",
+                        &text,
+                    ]
                     .concat()
-            });
+                });
             enclose("{", "}", "", entries.chain(map.partial.then(|| "…".into())))
         }
     }
@@ -92,12 +125,23 @@ fn write_string(text: &str, secrets: &Secrets, layers: usize) -> String {
     if layers > 0 {
         let unwrapped = content::unwrap(text);
         if !unwrapped.layers.is_empty() {
-            let function = if unwrapped.layers.len() > 1 { "base64gzip" } else { "base64encode" };
-            return format!("{function}({})", write_string(&unwrapped.text, secrets, layers - 1));
+            let function = if unwrapped.layers.len() > 1 {
+                "base64gzip"
+            } else {
+                "base64encode"
+            };
+            return format!(
+                "{function}({})",
+                write_string(&unwrapped.text, secrets, layers - 1)
+            );
         }
-        if let Some(document) = content::parse(text).filter(|it| it.format == "JSON" && !it.value.is_empty())
+        if let Some(document) =
+            content::parse(text).filter(|it| it.format == "JSON" && !it.value.is_empty())
         {
-            return format!("jsonencode({})", write(&document.value, secrets, layers - 1));
+            return format!(
+                "jsonencode({})",
+                write(&document.value, secrets, layers - 1)
+            );
         }
     }
     let masked = secrets.mask(text);
@@ -122,7 +166,11 @@ fn enclose(open: &str, close: &str, line_end: &str, parts: impl Iterator<Item = 
     }
     kept.extend(parts.next().map(|_| "…".into()));
     if size <= ONE_LINE && kept.iter().all(|part| !part.contains('\n')) {
-        let pad = if open == "{" && !kept.is_empty() { " " } else { "" };
+        let pad = if open == "{" && !kept.is_empty() {
+            " "
+        } else {
+            ""
+        };
         return format!("{open}{pad}{}{pad}{close}", kept.join(", "));
     }
     let mut text = String::with_capacity(2 * size);

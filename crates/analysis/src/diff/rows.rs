@@ -14,7 +14,13 @@ const MAX_INNER_ROWS: usize = 200;
 
 pub fn rows(delta: &Delta, secrets: &Secrets) -> Vec<DiffRow> {
     let mut rows = Vec::new();
-    add_rows(delta, secrets.mask(&delta.label).into_owned(), &[], secrets, &mut rows);
+    add_rows(
+        delta,
+        secrets.mask(&delta.label).into_owned(),
+        &[],
+        secrets,
+        &mut rows,
+    );
     for row in &mut rows {
         row.forces = delta.forces;
         if let Some(sameness) = delta.sameness.filter(|_| !delta.is_between_zeros()) {
@@ -24,7 +30,13 @@ pub fn rows(delta: &Delta, secrets: &Secrets) -> Vec<DiffRow> {
     rows
 }
 
-fn add_rows(delta: &Delta, path: String, outer: &[String], secrets: &Secrets, rows: &mut Vec<DiffRow>) {
+fn add_rows(
+    delta: &Delta,
+    path: String,
+    outer: &[String],
+    secrets: &Secrets,
+    rows: &mut Vec<DiffRow>,
+) {
     let (before, after) = (&delta.before, &delta.after);
     let edit = match (before.is_null(), after.is_null()) {
         (true, _) => Edit::Add,
@@ -33,33 +45,47 @@ fn add_rows(delta: &Delta, path: String, outer: &[String], secrets: &Secrets, ro
     };
     let mut row = DiffRow {
         minor: delta.is_between_zeros()
-            && [before, after].iter().all(|side| side.is_empty() && side.as_str().is_none()),
+            && [before, after]
+                .iter()
+                .all(|side| side.is_empty() && side.as_str().is_none()),
         decoded: outer.to_vec(),
         note: match delta.kind {
             DeltaKind::Order => Some("the order changes".into()),
-            DeltaKind::ByPosition => {
-                Some("the list is too long to match by content, so it is compared by position".into())
-            }
+            DeltaKind::ByPosition => Some(
+                "the list is too long to match by content, so it is compared by position".into(),
+            ),
             DeltaKind::Value | DeltaKind::Mark => None,
         },
         ..DiffRow::new(path, edit)
     };
-    let is_secret =
-        |value: &Value| value.is_sensitive() || value.as_str().is_some_and(|text| secrets.is_whole(text));
+    let is_secret = |value: &Value| {
+        value.is_sensitive() || value.as_str().is_some_and(|text| secrets.is_whole(text))
+    };
     if is_secret(before) || is_secret(after) || outer.len() >= MAX_LAYERS {
         let masked = |value: &Value| Value::Sensitive(Box::new(value.clone()));
-        let side = |value: &Value| (!value.is_null()).then(|| render::shown(&masked(value), secrets));
+        let side =
+            |value: &Value| (!value.is_null()).then(|| render::shown(&masked(value), secrets));
         (row.before, row.after) = (side(before), side(after));
         return rows.push(row);
     }
 
     let texts = before.as_str().zip(after.as_str());
     let unwrapped = texts.map(|(old, new)| (content::unwrap(old), content::unwrap(new)));
-    let decoded = unwrapped
-        .filter(|(old, new)| !old.layers.is_empty() && old.layers == new.layers && old.text != new.text);
-    let plain = decoded.as_ref().map(|(old, new)| (Value::string(&old.text), Value::string(&new.text)));
-    let (before, after) = plain.as_ref().map_or((before, after), |(old, new)| (old, new));
-    row.decoded.extend(decoded.iter().flat_map(|(old, _)| old.layers).map(|layer| layer.to_string()));
+    let decoded = unwrapped.filter(|(old, new)| {
+        !old.layers.is_empty() && old.layers == new.layers && old.text != new.text
+    });
+    let plain = decoded
+        .as_ref()
+        .map(|(old, new)| (Value::string(&old.text), Value::string(&new.text)));
+    let (before, after) = plain
+        .as_ref()
+        .map_or((before, after), |(old, new)| (old, new));
+    row.decoded.extend(
+        decoded
+            .iter()
+            .flat_map(|(old, _)| old.layers)
+            .map(|layer| layer.to_string()),
+    );
 
     // An encoded script or cloud-init file reads best by line, even where it is YAML.
     let documents = content::document(before)
@@ -79,7 +105,10 @@ fn add_rows(delta: &Delta, path: String, outer: &[String], secrets: &Secrets, ro
                 );
             }
             if inner.len() > MAX_INNER_ROWS {
-                row.note = Some(format!("{} more differences are left out", inner.len() - MAX_INNER_ROWS));
+                row.note = Some(format!(
+                    "{} more differences are left out",
+                    inner.len() - MAX_INNER_ROWS
+                ));
                 rows.push(row);
             }
             return;
@@ -111,7 +140,11 @@ fn compare_texts(old: &str, new: &str, row: &mut DiffRow) {
         return;
     }
     // Of two long strings, the part to show is where they begin to differ.
-    let shared = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count();
+    let shared = old
+        .bytes()
+        .zip(new.bytes())
+        .take_while(|(a, b)| a == b)
+        .count();
     let skip = if old.len().max(new.len()) > MAX_SHOWN {
         old.floor_char_boundary(shared.saturating_sub(80))
     } else {
@@ -119,7 +152,11 @@ fn compare_texts(old: &str, new: &str, row: &mut DiffRow) {
     };
     let [mut old, mut new] = [old, new].map(|text| {
         let quoted = whyplan_plan::hcl_string(&render::shorten(text[skip..].to_owned(), MAX_SHOWN));
-        Shown::plain(if skip > 0 { format!("…{quoted}") } else { quoted })
+        Shown::plain(if skip > 0 {
+            format!("…{quoted}")
+        } else {
+            quoted
+        })
     });
     text::highlight(&mut old, &mut new);
     (row.before, row.after) = (Some(old), Some(new));

@@ -25,5 +25,10 @@ pub fn number<T: Hash + Eq>(old: &[T], new: &[T]) -> [Vec<usize>; 2] {
 pub fn operations([old, new]: &[Vec<usize>; 2]) -> Vec<Operation> {
     let mut hook = Compact::new(Replace::new(Capture::new()), old, new);
     let Ok(()) = myers::diff(&mut hook, old, 0..old.len(), new, 0..new.len());
-    hook.into_inner().into_inner().ops().iter().map(|it| it.as_tag_tuple()).collect()
+    hook.into_inner()
+        .into_inner()
+        .ops()
+        .iter()
+        .map(|it| it.as_tag_tuple())
+        .collect()
 }

@@ -18,26 +18,48 @@ const MAX_WORDS: usize = 1000;
 pub fn lines(old: &str, new: &str) -> (Vec<DiffLine>, Option<String>) {
     let [old, new]: [Vec<&str>; 2] = [old, new].map(|text| text.split_inclusive('\n').collect());
     let start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
-    let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let end = old[start..]
+        .iter()
+        .rev()
+        .zip(new[start..].iter().rev())
+        .take_while(|(a, b)| a == b)
+        .count();
     let (old_end, new_end) = (old.len() - end, new.len() - end);
     let is_too_long = old_end + new_end - 2 * start > MAX_MATCHED;
     let operations: Vec<_> = if is_too_long {
-        vec![(DiffTag::Equal, 0..start, 0..start), (DiffTag::Replace, start..old_end, start..new_end)]
+        vec![
+            (DiffTag::Equal, 0..start, 0..start),
+            (DiffTag::Replace, start..old_end, start..new_end),
+        ]
     } else {
         sequences::operations(&sequences::number(&old, &new))
     };
 
     let shown = |line: &str| {
-        Shown::plain(shorten(line.strip_suffix('\n').unwrap_or(line).to_owned(), MAX_LINE_BYTES))
+        Shown::plain(shorten(
+            line.strip_suffix('\n').unwrap_or(line).to_owned(),
+            MAX_LINE_BYTES,
+        ))
     };
     let mut lines = Vec::new();
     for (position, (tag, from, to)) in operations.iter().cloned().enumerate() {
         if tag == DiffTag::Equal {
             let head = if position == 0 { 0 } else { CONTEXT };
-            let tail = if position + 1 == operations.len() { 0 } else { CONTEXT };
-            let keep = |line: &&str| DiffLine { edit: Edit::Keep, line: shown(line) };
+            let tail = if position + 1 == operations.len() {
+                0
+            } else {
+                CONTEXT
+            };
+            let keep = |line: &&str| DiffLine {
+                edit: Edit::Keep,
+                line: shown(line),
+            };
             let same = &old[from];
-            match same.len().checked_sub(head + tail).filter(|skipped| *skipped > 1) {
+            match same
+                .len()
+                .checked_sub(head + tail)
+                .filter(|skipped| *skipped > 1)
+            {
                 Some(skipped) => {
                     let gap = DiffLine {
                         edit: Edit::Skip,
@@ -55,13 +77,26 @@ pub fn lines(old: &str, new: &str) -> (Vec<DiffLine>, Option<String>) {
             }
             continue;
         }
-        let [mut removed, mut added]: [Vec<Shown>; 2] = [&old[from], &new[to]]
-            .map(|side| side.iter().take(MAX_SHOWN_LINES).map(|line| shown(line)).collect());
+        let [mut removed, mut added]: [Vec<Shown>; 2] = [&old[from], &new[to]].map(|side| {
+            side.iter()
+                .take(MAX_SHOWN_LINES)
+                .map(|line| shown(line))
+                .collect()
+        });
         if removed.len() == added.len() {
-            removed.iter_mut().zip(&mut added).for_each(|(old, new)| highlight(old, new));
+            removed
+                .iter_mut()
+                .zip(&mut added)
+                .for_each(|(old, new)| highlight(old, new));
         }
-        lines.extend(removed.into_iter().map(|line| DiffLine { edit: Edit::Remove, line }));
-        lines.extend(added.into_iter().map(|line| DiffLine { edit: Edit::Add, line }));
+        lines.extend(removed.into_iter().map(|line| DiffLine {
+            edit: Edit::Remove,
+            line,
+        }));
+        lines.extend(added.into_iter().map(|line| DiffLine {
+            edit: Edit::Add,
+            line,
+        }));
     }
     let is_cut = lines.len() >= MAX_SHOWN_LINES;
     lines.truncate(MAX_SHOWN_LINES);
@@ -87,7 +122,10 @@ pub fn highlight(old: &mut Shown, new: &mut Shown) {
     let (mut old_ranges, mut new_ranges, mut shared) = (Vec::new(), Vec::new(), 0);
     for (tag, from, to) in sequences::operations(&sequences::number(&old_words, &new_words)) {
         if tag == DiffTag::Equal {
-            shared += old_words[from].iter().filter(|word| word.contains(char::is_alphanumeric)).count();
+            shared += old_words[from]
+                .iter()
+                .filter(|word| word.contains(char::is_alphanumeric))
+                .count();
         } else {
             old_ranges.extend((!from.is_empty()).then(|| range(&old_words, from)));
             new_ranges.extend((!to.is_empty()).then(|| range(&new_words, to)));
@@ -103,7 +141,9 @@ fn words(text: &str) -> Vec<&str> {
     let mut words = Vec::new();
     let mut rest = text;
     while let Some(first) = rest.chars().next() {
-        let run = rest.find(|letter: char| !letter.is_alphanumeric()).unwrap_or(rest.len());
+        let run = rest
+            .find(|letter: char| !letter.is_alphanumeric())
+            .unwrap_or(rest.len());
         let (word, tail) = rest.split_at(run.max(first.len_utf8()));
         words.push(word);
         rest = tail;
@@ -119,19 +159,40 @@ mod tests {
     fn far_context_is_folded_and_the_changed_word_marked() {
         let script = |port| format!("1\n2\n3\n4\n5\nserve --port {port}\n6\n");
         let (lines, note) = lines(&script(8080), &script(9090));
-        let texts: Vec<String> =
-            lines.iter().map(|it| format!("{}{}", it.edit.label(), it.line.text)).collect();
+        let texts: Vec<String> = lines
+            .iter()
+            .map(|it| format!("{}{}", it.edit.label(), it.line.text))
+            .collect();
         assert_eq!(
             texts,
-            ["⋮3 unchanged lines", " 4", " 5", "-serve --port 8080", "+serve --port 9090", " 6"]
+            [
+                "⋮3 unchanged lines",
+                " 4",
+                " 5",
+                "-serve --port 8080",
+                "+serve --port 9090",
+                " 6"
+            ]
         );
-        assert_eq!(lines[4].line.pieces(), [("serve --port ", false), ("9090", true)]);
+        assert_eq!(
+            lines[4].line.pieces(),
+            [("serve --port ", false), ("9090", true)]
+        );
         assert_eq!(note, None);
     }
 
     #[test]
     fn past_the_effort_limit_it_says_so() {
-        let text = |tag: &str| (0..15_000).map(|number| format!("{tag}{number}\n")).collect::<String>();
-        assert!(lines(&text("a"), &text("b")).1.unwrap().contains("too long"));
+        let text = |tag: &str| {
+            (0..15_000)
+                .map(|number| format!("{tag}{number}\n"))
+                .collect::<String>()
+        };
+        assert!(
+            lines(&text("a"), &text("b"))
+                .1
+                .unwrap()
+                .contains("too long")
+        );
     }
 }

@@ -10,13 +10,26 @@ use crate::knowledge::{Release, Version};
 use crate::unit::{Subject, Unit};
 
 pub fn hcl(title: impl Into<String>, code: String, cost: impl Into<String>) -> Fix {
-    Fix { title: title.into(), code, language: Language::Hcl, cost: cost.into(), source: None }
+    Fix {
+        title: title.into(),
+        code,
+        language: Language::Hcl,
+        cost: cost.into(),
+        source: None,
+    }
 }
 
 /// A command, each word of which reaches the program as it is.
 pub fn command(title: impl Into<String>, words: &[&str], cost: impl Into<String>) -> Fix {
-    let code = words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" ");
-    Fix { language: Language::Shell, ..hcl(title, code, cost) }
+    let code = words
+        .iter()
+        .map(|word| shell_word(word))
+        .collect::<Vec<_>>()
+        .join(" ");
+    Fix {
+        language: Language::Shell,
+        ..hcl(title, code, cost)
+    }
 }
 
 fn shell_word(word: &str) -> String {
@@ -34,8 +47,16 @@ pub fn comment(text: &str) -> String {
 }
 
 pub fn block(header: &str, body: &str) -> String {
-    let lines: Vec<String> =
-        body.lines().map(|line| if line.is_empty() { String::new() } else { format!("  {line}") }).collect();
+    let lines: Vec<String> = body
+        .lines()
+        .map(|line| {
+            if line.is_empty() {
+                String::new()
+            } else {
+                format!("  {line}")
+            }
+        })
+        .collect();
     format!("{header} {{\n{}\n}}", lines.join("\n"))
 }
 
@@ -50,7 +71,11 @@ pub fn in_resource(
     let address = subject.address();
     let mut text = String::new();
     let mut cost = cost.to_owned();
-    let call = unit.plan.config.as_ref().and_then(|root| root.call(&address.modules));
+    let call = unit
+        .plan
+        .config
+        .as_ref()
+        .and_then(|root| root.call(&address.modules));
     if let Some(location) = subject.config.and_then(|config| config.location.as_ref()) {
         text = comment(&format!("{}, line {}", location.file, location.line)) + "\n";
     } else if !address.modules.is_empty() {
@@ -63,14 +88,24 @@ pub fn in_resource(
             "Unless the module has a variable for it, this"
         };
         let place = match call {
-            Some(call) if call.is_local() => format!("the module's own source, {}", code(&call.source)),
+            Some(call) if call.is_local() => {
+                format!("the module's own source, {}", code(&call.source))
+            }
             Some(_) => "the module's own source, which means a fork or a change upstream".into(),
             None => "the module's own source".into(),
         };
         cost = format!("{cost} {what} goes in {place}.");
     }
-    let header = format!("resource {} {}", hcl_string(&address.resource_type), hcl_string(&address.name));
-    hcl(title, text + &block(&header, &format!("# ...\n{body}")), cost)
+    let header = format!(
+        "resource {} {}",
+        hcl_string(&address.resource_type),
+        hcl_string(&address.name)
+    );
+    hcl(
+        title,
+        text + &block(&header, &format!("# ...\n{body}")),
+        cost,
+    )
 }
 
 /// An argument at `path`, inside the nested blocks that lead to it. `None` for a part of a map or list.
@@ -97,10 +132,13 @@ pub fn keep_value(
         _ => (delta.path.clone(), &delta.before),
     };
     // The state holds a hash of what the configuration would have to say.
-    let value = diff::literal(old, unit.secrets).filter(|_| !subject.traits.hashed.matches(&delta.dotted))?;
+    let value = diff::literal(old, unit.secrets)
+        .filter(|_| !subject.traits.hashed.matches(&delta.dotted))?;
     // A name that another block repeats, as a table's key and its `attribute` do, must go back there too.
     let is_twin = |other: &&Delta| {
-        other.path.top() != path.top() && delta.before.as_str().is_some() && other.texts() == delta.texts()
+        other.path.top() != path.top()
+            && delta.before.as_str().is_some()
+            && other.texts() == delta.texts()
     };
     let twins = subject
         .deltas
@@ -108,7 +146,10 @@ pub fn keep_value(
         .filter(is_twin)
         .filter(|twin| twin.path.len() > 1)
         .filter_map(|twin| argument(&twin.path, &value));
-    let body: Vec<String> = [argument(&path, &value)?].into_iter().chain(twins).collect();
+    let body: Vec<String> = [argument(&path, &value)?]
+        .into_iter()
+        .chain(twins)
+        .collect();
     Some(in_resource(unit, subject, title, &body.join("\n"), cost))
 }
 
@@ -121,7 +162,13 @@ pub fn ignore_changes(unit: &Unit<'_>, subject: &Subject<'_>, delta: &Delta, cos
         let is_only_block = |name: &str| {
             unit.common.single_blocks.iter().any(|known| known == name)
                 && position + 2 < delta.path.len()
-                && subject.change.after.at(&delta.path[..=position]).items().len() == 1
+                && subject
+                    .change
+                    .after
+                    .at(&delta.path[..=position])
+                    .items()
+                    .len()
+                    == 1
         };
         match pair {
             [Step::Key(name), Step::Index(_)] if is_only_block(name) => path += "[0]",
@@ -133,25 +180,46 @@ pub fn ignore_changes(unit: &Unit<'_>, subject: &Subject<'_>, delta: &Delta, cos
         }
     }
     let body = block("lifecycle", &format!("ignore_changes = [{path}]"));
-    in_resource(unit, subject, format!("Ignore changes to {}", code(&path)), &body, cost)
+    in_resource(
+        unit,
+        subject,
+        format!("Ignore changes to {}", code(&path)),
+        &body,
+        cost,
+    )
 }
 
 pub fn upgrade(release: &Release, version: &Version, source: &str) -> Fix {
     let name = &release.name;
-    let mut settings: Vec<String> =
-        release.source.iter().map(|source| format!("source  = {}", hcl_string(source))).collect();
+    let mut settings: Vec<String> = release
+        .source
+        .iter()
+        .map(|source| format!("source  = {}", hcl_string(source)))
+        .collect();
     settings.push(format!("version = \">= {version}\""));
-    let code =
-        block("terraform", &block("required_providers", &block(&format!("{name} ="), &settings.join("\n"))));
+    let code = block(
+        "terraform",
+        &block(
+            "required_providers",
+            &block(&format!("{name} ="), &settings.join("\n")),
+        ),
+    );
     let cost = "Then run `terraform init -upgrade`. A newer release brings its other changes too, so read the next plan.";
     Fix {
         source: Some(source.to_owned()),
-        ..hcl(format!("Upgrade the {name} provider to {version} or later"), code, cost)
+        ..hcl(
+            format!("Upgrade the {name} provider to {version} or later"),
+            code,
+            cost,
+        )
     }
 }
 
 pub fn moved(from: &Address, to: &Address) -> String {
-    block("moved", &format!("from = {}\nto   = {}", from.canonical(), to.canonical()))
+    block(
+        "moved",
+        &format!("from = {}\nto   = {}", from.canonical(), to.canonical()),
+    )
 }
 
 #[cfg(test)]
@@ -162,7 +230,16 @@ mod tests {
     fn a_shell_reads_back_each_word_as_it_was() {
         let words = ["a.b[\"it's $(x) `y`\"]", "", "plain-1.0", "a b;c*"];
         let script = command("", &[&["printf", "%s\\n"][..], &words].concat(), "").code;
-        let output = std::process::Command::new("sh").args(["-c", &script]).output().unwrap();
-        assert_eq!(String::from_utf8(output.stdout).unwrap().lines().collect::<Vec<_>>(), words);
+        let output = std::process::Command::new("sh")
+            .args(["-c", &script])
+            .output()
+            .unwrap();
+        assert_eq!(
+            String::from_utf8(output.stdout)
+                .unwrap()
+                .lines()
+                .collect::<Vec<_>>(),
+            words
+        );
     }
 }

@@ -43,7 +43,12 @@ impl<'a> Echoes<'a> {
             renames: FxHashMap::default(),
             new_by_last_word: FxHashMap::default(),
         };
-        let current = || graph.subjects.iter().filter(|subject| subject.change.deposed.is_none());
+        let current = || {
+            graph
+                .subjects
+                .iter()
+                .filter(|subject| subject.change.deposed.is_none())
+        };
         for is_strong in [true, false] {
             current().for_each(|subject| echoes.add_old_values(subject, is_strong));
         }
@@ -53,8 +58,12 @@ impl<'a> Echoes<'a> {
                     push_bounded(echoes.counters.entry(key).or_default(), subject);
                 }
             }
-            if let Some(word) =
-                subject.address().resource_type.rsplit('_').next().filter(|_| subject.change.action.creates())
+            if let Some(word) = subject
+                .address()
+                .resource_type
+                .rsplit('_')
+                .next()
+                .filter(|_| subject.change.action.creates())
             {
                 push_bounded(echoes.new_by_last_word.entry(word).or_default(), subject);
             }
@@ -68,8 +77,14 @@ impl<'a> Echoes<'a> {
         let is_telling = |(text, echoes): &(&&str, &Vec<Echo<'_>>)| {
             echoes[0].is_strong || text.contains(|it: char| it.is_ascii_digit())
         };
-        echoes.embedded =
-            Needles::new(echoes.by_old_value.iter().filter(is_telling).map(|(text, _)| *text).collect());
+        echoes.embedded = Needles::new(
+            echoes
+                .by_old_value
+                .iter()
+                .filter(is_telling)
+                .map(|(text, _)| *text)
+                .collect(),
+        );
         echoes
     }
 
@@ -77,13 +92,20 @@ impl<'a> Echoes<'a> {
         let old_values: Vec<(&'a str, &'a Value)> = match subject.change.action {
             Action::Update | Action::Replace(_) => {
                 // An attribute that forces a replacement is an argument, so it takes a value and gives none.
-                let computed =
-                    subject.deltas.iter().filter(|delta| delta.after.is_unknown() && !delta.forces);
-                computed.map(|delta| (delta.label.as_str(), &delta.before)).collect()
+                let computed = subject
+                    .deltas
+                    .iter()
+                    .filter(|delta| delta.after.is_unknown() && !delta.forces);
+                computed
+                    .map(|delta| (delta.label.as_str(), &delta.before))
+                    .collect()
             }
-            Action::Delete => {
-                subject.change.before.entries().filter(|(name, _)| is_identifying(name)).collect()
-            }
+            Action::Delete => subject
+                .change
+                .before
+                .entries()
+                .filter(|(name, _)| is_identifying(name))
+                .collect(),
             Action::Create => subject
                 .drift
                 .iter()
@@ -92,14 +114,23 @@ impl<'a> Echoes<'a> {
                 .collect(),
             _ => Vec::new(),
         };
-        for (attribute, value) in old_values.into_iter().filter(|(name, _)| is_identifying(name) == is_strong)
+        for (attribute, value) in old_values
+            .into_iter()
+            .filter(|(name, _)| is_identifying(name) == is_strong)
         {
             let Some(text) = value.text().filter(|text| {
                 (3..=MAX_VALUE).contains(&text.len()) && !matches!(*text, "true" | "false" | "none")
             }) else {
                 continue;
             };
-            push_bounded(self.by_old_value.entry(text).or_default(), Echo { subject, attribute, is_strong });
+            push_bounded(
+                self.by_old_value.entry(text).or_default(),
+                Echo {
+                    subject,
+                    attribute,
+                    is_strong,
+                },
+            );
         }
     }
 }
@@ -137,7 +168,9 @@ fn is_identifying(attribute: &str) -> bool {
 }
 
 fn names<'a>(subject: &'a Subject<'a>) -> impl Iterator<Item = &'a str> {
-    let attributes = ["id", "name", "arn"].into_iter().chain(subject.traits.name_attribute());
+    let attributes = ["id", "name", "arn"]
+        .into_iter()
+        .chain(subject.traits.name_attribute());
     attributes
         .filter_map(|name| subject.change.before.attribute(name).as_str())
         .filter(|text| text.len() >= 3)
@@ -153,7 +186,9 @@ impl<'a> Graph<'a> {
         let index = self.echo_index();
         let mut found: Vec<(usize, Echo<'a>)> = Vec::new();
         delta.before.for_each_leaf(&mut |_, leaf| {
-            let Some(old) = leaf.text().filter(|_| found.len() < 8 * MAX_INSTANCES) else { return };
+            let Some(old) = leaf.text().filter(|_| found.len() < 8 * MAX_INSTANCES) else {
+                return;
+            };
             let old = crate::content::unwrap(old).text;
             let inside = index.embedded.find(old.as_bytes()).into_iter();
             let inside = inside
@@ -161,21 +196,41 @@ impl<'a> Graph<'a> {
                 .map(|(_, value)| *value);
             for value in inside.take(MAX_INSTANCES).chain([old.as_ref()]) {
                 let echoes = index.by_old_value.get(value).into_iter().flatten();
-                found.extend(echoes.map(|echo| (if value == old { usize::MAX } else { value.len() }, *echo)));
+                found.extend(echoes.map(|echo| {
+                    (
+                        if value == old {
+                            usize::MAX
+                        } else {
+                            value.len()
+                        },
+                        *echo,
+                    )
+                }));
             }
         });
-        found.extend(self.counter_echo(subject, delta).map(|echo| (usize::MAX, echo)));
+        found.extend(
+            self.counter_echo(subject, delta)
+                .map(|echo| (usize::MAX, echo)),
+        );
         found.retain(|(_, echo)| echo.subject.index != subject.index);
         found.arrange_by_key(|(length, echo)| {
             let block = echo.subject.address().block();
-            let stem = delta.path.leaf().rsplit_once('_').map_or(delta.path.leaf(), |(stem, _)| stem);
+            let stem = delta
+                .path
+                .leaf()
+                .rsplit_once('_')
+                .map_or(delta.path.leaf(), |(stem, _)| stem);
             std::cmp::Reverse((
                 subject.change.depended_on.contains(&block),
                 echo.is_strong,
                 *length,
                 echo.subject.address().resource_type.ends_with(stem),
                 // What is replaced for a reason of its own is nearer the root than what follows it.
-                !echo.subject.deltas.iter().any(|it| it.forces && it.after.has_unknown()),
+                !echo
+                    .subject
+                    .deltas
+                    .iter()
+                    .any(|it| it.forces && it.after.has_unknown()),
                 echo.subject.address().modules == subject.address().modules,
             ))
         });
@@ -186,7 +241,11 @@ impl<'a> Graph<'a> {
     fn counter_echo(&self, subject: &Subject<'_>, delta: &Delta) -> Option<Echo<'a>> {
         let counters = &self.echo_index().counters;
         let old = delta.before.text()?;
-        if counters.is_empty() || subject.counter().is_some_and(|own| own.attribute == delta.dotted) {
+        if counters.is_empty()
+            || subject
+                .counter()
+                .is_some_and(|own| own.attribute == delta.dotted)
+        {
             return None;
         }
         let last_number = shapes::numbers(old).next_back()?;
@@ -197,36 +256,54 @@ impl<'a> Graph<'a> {
                     .and_then(|it| it.before.text())
                     .is_some_and(|it| shapes::has_token(old, it))
         };
-        let mut mentions = vec![old.trim_end_matches(last_number).trim_end_matches(['-', ':', '_', 'v'])];
-        subject
-            .change
-            .before
-            .for_each_leaf(&mut |_, leaf| mentions.extend(leaf.as_str().filter(|text| text.len() >= 3)));
-        let named = mentions.iter().filter_map(|text| counters.get(text)).flatten().find(has_that_number);
+        let mut mentions = vec![
+            old.trim_end_matches(last_number)
+                .trim_end_matches(['-', ':', '_', 'v']),
+        ];
+        subject.change.before.for_each_leaf(&mut |_, leaf| {
+            mentions.extend(leaf.as_str().filter(|text| text.len() >= 3))
+        });
+        let named = mentions
+            .iter()
+            .filter_map(|text| counters.get(text))
+            .flatten()
+            .find(has_that_number);
         let alone = || {
             let owners: Vec<_> = counters.get(old)?.iter().filter(has_that_number).collect();
-            let beside: Vec<_> =
-                owners.iter().filter(|it| it.address().modules == subject.address().modules).collect();
-            let is_about_version =
-                ["version", "revision"].iter().any(|word| delta.path.leaf().contains(word));
+            let beside: Vec<_> = owners
+                .iter()
+                .filter(|it| it.address().modules == subject.address().modules)
+                .collect();
+            let is_about_version = ["version", "revision"]
+                .iter()
+                .any(|word| delta.path.leaf().contains(word));
             match (beside.as_slice(), owners.as_slice()) {
                 (&[&only], _) | (_, &[only]) => is_about_version.then_some(only),
                 _ => None,
             }
         };
         let owner = named.or_else(alone)?;
-        Some(Echo { subject: owner, attribute: &owner.counter_delta()?.label, is_strong: true })
+        Some(Echo {
+            subject: owner,
+            attribute: &owner.counter_delta()?.label,
+            is_strong: true,
+        })
     }
 
     /// The change whose own name goes from and to what `delta` does.
     pub fn renamed_with(&self, subject: &Subject<'_>, delta: &Delta) -> Option<Echo<'a>> {
-        let (old, _) =
-            delta.texts().filter(|_| delta.dotted != subject.traits.name_attribute().unwrap_or("name"))?;
+        let (old, _) = delta
+            .texts()
+            .filter(|_| delta.dotted != subject.traits.name_attribute().unwrap_or("name"))?;
         let renames = self.echo_index().renames.get(old)?;
         let (owner, name) = renames
             .iter()
             .find(|(owner, name)| owner.index != subject.index && name.texts() == delta.texts())?;
-        Some(Echo { subject: owner, attribute: &name.label, is_strong: true })
+        Some(Echo {
+            subject: owner,
+            attribute: &name.label,
+            is_strong: true,
+        })
     }
 
     /// The only created or replaced resource, nearest first, whose type an attribute such as `subnet_id` names.
@@ -243,8 +320,10 @@ impl<'a> Graph<'a> {
             .get(last_word)?
             .iter()
             .filter(|owner| owner.index != subject.index);
-        let beside: Vec<_> =
-            fitting.clone().filter(|owner| owner.address().modules == subject.address().modules).collect();
+        let beside: Vec<_> = fitting
+            .clone()
+            .filter(|owner| owner.address().modules == subject.address().modules)
+            .collect();
         match (beside.as_slice(), fitting.collect::<Vec<_>>().as_slice()) {
             (&[only], _) | ([], &[only]) => Some(only),
             _ => None,

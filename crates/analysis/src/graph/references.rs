@@ -85,7 +85,9 @@ impl Source {
 
 impl<'a> Graph<'a> {
     pub fn configured(&self, subject: &Subject<'_>, delta: &Delta) -> Configured {
-        let Some(config) = subject.config else { return printed_references(subject, delta) };
+        let Some(config) = subject.config else {
+            return printed_references(subject, delta);
+        };
         let mut expressions = Vec::new();
         let mut missing_at = None;
         find_expressions(&config.body, &delta.path, &mut expressions, &mut missing_at);
@@ -104,16 +106,28 @@ impl<'a> Graph<'a> {
                 Configured::NotSet
             };
         }
-        let mut origin = self.resolve(subject.address(), config.repetition.as_deref(), &expressions);
-        origin.is_literal = expressions.iter().all(|expression| expression.constant.is_some());
-        origin.location = expressions.iter().find_map(|expression| expression.location.as_deref().cloned());
+        let mut origin = self.resolve(
+            subject.address(),
+            config.repetition.as_deref(),
+            &expressions,
+        );
+        origin.is_literal = expressions
+            .iter()
+            .all(|expression| expression.constant.is_some());
+        origin.location = expressions
+            .iter()
+            .find_map(|expression| expression.location.as_deref().cloned());
         Configured::Set(origin)
     }
 
     /// All that a block's arguments refer to.
     pub fn inputs(&self, subject: &Subject<'_>) -> Option<Origin> {
         let config = subject.config?;
-        Some(self.resolve(subject.address(), config.repetition.as_deref(), &all_expressions(&config.body)))
+        Some(self.resolve(
+            subject.address(),
+            config.repetition.as_deref(),
+            &all_expressions(&config.body),
+        ))
     }
 
     /// The arguments, anywhere in the configuration, that refer to the block of `address`.
@@ -135,23 +149,34 @@ impl<'a> Graph<'a> {
         usages: &mut FxHashMap<String, Vec<Usage>>,
     ) {
         for (local, config) in module.resources.iter() {
-            let Some(user) = Address::parse(local).map(|local| local.within(modules)) else { continue };
+            let Some(user) = Address::parse(local).map(|local| local.within(modules)) else {
+                continue;
+            };
             for (argument, setting) in config.body.iter() {
                 let mut expressions = Vec::new();
                 add_setting(setting, &mut expressions);
                 expressions.retain(|expression| !expression.references.is_empty());
-                for source in self.resolve(&user, config.repetition.as_deref(), &expressions).sources {
+                for source in self
+                    .resolve(&user, config.repetition.as_deref(), &expressions)
+                    .sources
+                {
                     let usage = Usage {
                         user: user.clone(),
                         argument: argument.to_string(),
                         attribute: source.attribute,
                     };
-                    usages.entry(source.address.block()).or_default().push(usage);
+                    usages
+                        .entry(source.address.block())
+                        .or_default()
+                        .push(usage);
                 }
             }
         }
         for (name, call) in module.calls.iter() {
-            modules.push(ModuleStep { name: name.into(), key: None });
+            modules.push(ModuleStep {
+                name: name.into(),
+                key: None,
+            });
             self.add_usages(&call.module, modules, usages);
             modules.pop();
         }
@@ -163,8 +188,12 @@ impl<'a> Graph<'a> {
         repetition: Option<&Expression>,
         expressions: &[&Expression],
     ) -> Origin {
-        let mut resolver =
-            Resolver { graph: self, origin: Origin::default(), seen: FxHashSet::default(), depth: 0 };
+        let mut resolver = Resolver {
+            graph: self,
+            origin: Origin::default(),
+            seen: FxHashSet::default(),
+            depth: 0,
+        };
         for expression in expressions {
             resolver.expression(expression, &user.modules, repetition);
         }
@@ -181,11 +210,14 @@ fn printed_references(subject: &Subject<'_>, delta: &Delta) -> Configured {
         .filter(|(path, _)| path.top() == delta.path.top() && path.leaf() == delta.path.leaf());
     let mut origin = Origin::default();
     for reference in printed.flat_map(|(_, references)| references) {
-        let is_resource = !["var.", "module.", "local."].iter().any(|start| reference.starts_with(start));
+        let is_resource = !["var.", "module.", "local."]
+            .iter()
+            .any(|start| reference.starts_with(start));
         match Address::parse_reference(reference).filter(|_| is_resource) {
-            Some((local, attribute)) => {
-                origin.sources.push(Source { address: local.within(&subject.address().modules), attribute })
-            }
+            Some((local, attribute)) => origin.sources.push(Source {
+                address: local.within(&subject.address().modules),
+                attribute,
+            }),
             None => origin.dead_ends.push(reference.clone()),
         }
     }
@@ -210,7 +242,9 @@ impl Resolver<'_, '_> {
         modules: &[ModuleStep],
         repetition: Option<&Expression>,
     ) {
-        self.origin.impure_calls.extend(expression.impure_calls.iter().cloned());
+        self.origin
+            .impure_calls
+            .extend(expression.impure_calls.iter().cloned());
         for reference in &expression.references {
             if self.depth >= MAX_DEPTH || self.seen.len() >= MAX_REFERENCES {
                 self.origin.dead_ends.push(reference.clone());
@@ -224,10 +258,20 @@ impl Resolver<'_, '_> {
         }
     }
 
-    fn reference(&mut self, reference: &str, modules: &[ModuleStep], repetition: Option<&Expression>) {
-        let Some(root) = self.graph.root() else { return };
+    fn reference(
+        &mut self,
+        reference: &str,
+        modules: &[ModuleStep],
+        repetition: Option<&Expression>,
+    ) {
+        let Some(root) = self.graph.root() else {
+            return;
+        };
         let mut words = reference.split(['.', '[']);
-        let (kind, name) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
+        let (kind, name) = (
+            words.next().unwrap_or_default(),
+            words.next().unwrap_or_default(),
+        );
         match kind {
             "path" | "terraform" | "self" => {}
             "count" | "each" => {
@@ -239,12 +283,19 @@ impl Resolver<'_, '_> {
             "var" => match root.call(modules) {
                 Some(call) => {
                     if let Some(Setting::Argument(argument)) = call.arguments.get(name) {
-                        self.expression(argument, &modules[..modules.len() - 1], call.repetition.as_deref());
+                        self.expression(
+                            argument,
+                            &modules[..modules.len() - 1],
+                            call.repetition.as_deref(),
+                        );
                     }
                 }
                 None => self.origin.variables.push(format!("var.{name}")),
             },
-            "local" => match root.descend(modules).and_then(|module| module.locals.get(name)) {
+            "local" => match root
+                .descend(modules)
+                .and_then(|module| module.locals.get(name))
+            {
                 Some(local) => self.expression(local, modules, None),
                 None => self.origin.dead_ends.push(format!("local.{name}")),
             },
@@ -254,20 +305,34 @@ impl Resolver<'_, '_> {
     }
 
     fn module_output(&mut self, reference: &str, modules: &[ModuleStep]) {
-        let Some((step, rest)) = ModuleStep::parse_reference(reference) else { return };
+        let Some((step, rest)) = ModuleStep::parse_reference(reference) else {
+            return;
+        };
         let inner = [modules, &[step]].concat();
-        let Some(module) = self.graph.root().and_then(|root| root.descend(&inner)) else { return };
-        for (_, output) in module.outputs.iter().filter(|(name, _)| rest.is_empty() || rest.top() == *name) {
+        let Some(module) = self.graph.root().and_then(|root| root.descend(&inner)) else {
+            return;
+        };
+        for (_, output) in module
+            .outputs
+            .iter()
+            .filter(|(name, _)| rest.is_empty() || rest.top() == *name)
+        {
             self.expression(output, &inner, None);
         }
     }
 
     fn resource(&mut self, reference: &str, modules: &[ModuleStep]) {
-        let Some((local, attribute)) = Address::parse_reference(reference) else { return };
+        let Some((local, attribute)) = Address::parse_reference(reference) else {
+            return;
+        };
         let address = local.within(modules);
         // A data source that only computes passes its own inputs on.
         let computes = address.mode == Mode::Data
-            && self.graph.knowledge.lookup(&address.resource_type).is_some_and(|it| it.computes);
+            && self
+                .graph
+                .knowledge
+                .lookup(&address.resource_type)
+                .is_some_and(|it| it.computes);
         let config = self.graph.root().and_then(|root| root.resource(&address));
         let passes_on = config.filter(|_| computes && self.graph.changes_at(&address).is_empty());
         self.origin.sources.push(Source { address, attribute });
@@ -287,13 +352,15 @@ fn find_expressions<'a, 'p>(
     missing_at: &mut Option<&'p [Step]>,
 ) {
     match path {
-        [] => body.values().for_each(|setting| add_setting(setting, found)),
+        [] => body
+            .values()
+            .for_each(|setting| add_setting(setting, found)),
         [Step::Index(_), rest @ ..] => find_expressions(body, rest, found, missing_at),
         [Step::Key(name), rest @ ..] => match body.get(name) {
             Some(Setting::Argument(expression)) => found.push(expression),
-            Some(Setting::Blocks(blocks)) => {
-                blocks.iter().for_each(|block| find_expressions(block, rest, found, missing_at))
-            }
+            Some(Setting::Blocks(blocks)) => blocks
+                .iter()
+                .for_each(|block| find_expressions(block, rest, found, missing_at)),
             None => *missing_at = Some(path),
         },
     }
@@ -301,15 +368,17 @@ fn find_expressions<'a, 'p>(
 
 fn all_expressions(body: &Body) -> Vec<&Expression> {
     let mut found = Vec::new();
-    body.values().for_each(|setting| add_setting(setting, &mut found));
+    body.values()
+        .for_each(|setting| add_setting(setting, &mut found));
     found
 }
 
 fn add_setting<'a>(setting: &'a Setting, found: &mut Vec<&'a Expression>) {
     match setting {
         Setting::Argument(expression) => found.push(expression),
-        Setting::Blocks(blocks) => {
-            blocks.iter().flat_map(Body::values).for_each(|inner| add_setting(inner, found))
-        }
+        Setting::Blocks(blocks) => blocks
+            .iter()
+            .flat_map(Body::values)
+            .for_each(|inner| add_setting(inner, found)),
     }
 }

@@ -50,7 +50,13 @@ pub(super) fn parse(row: &'static str) -> Option<Lead> {
         "skip-destroy-added" => LeadKind::SkipDestroyAdded,
         _ => return None,
     };
-    Some(Lead { resource, attributes, kind, version, source })
+    Some(Lead {
+        resource,
+        attributes,
+        kind,
+        version,
+        source,
+    })
 }
 
 pub(super) fn leads(resource_type: &str) -> &'static [Lead] {
@@ -61,7 +67,9 @@ pub(super) fn leads(resource_type: &str) -> &'static [Lead] {
 
 impl Lead {
     pub fn is_about(&self, dotted: &str) -> bool {
-        self.attributes.split(',').any(|attribute| super::pattern::covers(attribute, dotted))
+        self.attributes
+            .split(',')
+            .any(|attribute| super::pattern::covers(attribute, dotted))
     }
 
     /// The release that has the fix or change.

@@ -29,10 +29,16 @@ impl Words {
             .filter(|(_, tail)| tail.parse::<u8>().is_ok())
             .map_or(resource_type, |it| it.0);
         let ends_with = |words: &[String]| {
-            words.iter().any(|word| name.strip_suffix(word.as_str()).is_some_and(|rest| rest.ends_with('_')))
+            words.iter().any(|word| {
+                name.strip_suffix(word.as_str())
+                    .is_some_and(|rest| rest.ends_with('_'))
+            })
         };
         let present = |names: &[String]| -> Option<String> {
-            names.iter().find(|name| object.as_map().is_some_and(|map| map.get(name).is_some())).cloned()
+            names
+                .iter()
+                .find(|name| object.as_map().is_some_and(|map| map.get(name).is_some()))
+                .cloned()
         };
         let is_on = |name: String| Condition(BTreeMap::from([(name, Wanted::Flag(true))]));
         let holds = ends_with(&self.holds) || present(&self.holding_attributes).is_some();

@@ -20,7 +20,10 @@ fn no_type_is_described_twice() {
     for (file, knowledge) in files() {
         let lookups = knowledge.lookup.keys().map(|name| format!("data.{name}"));
         for name in knowledge.resource.keys().cloned().chain(lookups) {
-            assert!(seen.insert(name.clone()), "{file}: {name} is described elsewhere too");
+            assert!(
+                seen.insert(name.clone()),
+                "{file}: {name} is described elsewhere too"
+            );
         }
     }
 }
@@ -29,26 +32,47 @@ fn no_type_is_described_twice() {
 fn every_type_has_a_source_and_traits_that_fit_together() {
     let knowledge = Knowledge::built_in();
     for (name, traits) in &knowledge.resource {
-        assert!(knowledge.docs(name).is_some_and(|url| url.starts_with("https://")), "{name}: no source");
-        let mut phrases =
-            [&traits.holds, &traits.identity, &traits.grants].into_iter().flatten().chain([&traits.noun]);
+        assert!(
+            knowledge
+                .docs(name)
+                .is_some_and(|url| url.starts_with("https://")),
+            "{name}: no source"
+        );
+        let mut phrases = [&traits.holds, &traits.identity, &traits.grants]
+            .into_iter()
+            .flatten()
+            .chain([&traits.noun]);
         assert!(
             phrases.all(|phrase| is_phrase(phrase)),
             "{name}: noun, holds, identity and grants are phrases"
         );
-        let reasons =
-            [&traits.moved_by, &traits.filled_in_by, &traits.floats, &traits.refuses, &traits.never_applies];
+        let reasons = [
+            &traits.moved_by,
+            &traits.filled_in_by,
+            &traits.floats,
+            &traits.refuses,
+            &traits.never_applies,
+        ];
         assert!(
-            reasons.iter().flat_map(|it| it.0.values()).all(|phrase| is_phrase(phrase)),
+            reasons
+                .iter()
+                .flat_map(|it| it.0.values())
+                .all(|phrase| is_phrase(phrase)),
             "{name}: reasons are phrases"
         );
-        assert!(traits.destroy_note.as_deref().is_none_or(is_sentence), "{name}: destroy_note is a sentence");
+        assert!(
+            traits.destroy_note.as_deref().is_none_or(is_sentence),
+            "{name}: destroy_note is a sentence"
+        );
         let is_risky = traits.holds.is_some()
             || traits.serves
             || traits.identity.is_some()
             || traits.grants.is_some()
             || traits.published;
-        assert!(!(traits.harmless && is_risky), "{name}: harmless, yet a destroy costs something");
+        assert!(
+            !(traits.harmless && is_risky),
+            "{name}: harmless, yet a destroy costs something"
+        );
         let needs_holds =
             traits.backup.is_some() || traits.empty_unless.is_some() || traits.holds_if.is_some();
         assert!(
@@ -59,13 +83,19 @@ fn every_type_has_a_source_and_traits_that_fit_together() {
             traits.identity_if.is_none() || traits.identity.is_some(),
             "{name}: identity_if needs identity"
         );
-        assert!(!traits.attachment || traits.grants.is_some(), "{name}: attachment needs grants");
+        assert!(
+            !traits.attachment || traits.grants.is_some(),
+            "{name}: attachment needs grants"
+        );
         assert!(
             traits.name_prefix.is_none() || !traits.unique.is_empty(),
             "{name}: name_prefix needs unique"
         );
         for user in &traits.used_by {
-            assert!(knowledge.listed(user).is_some(), "{name}: used_by names {user}, which is not listed");
+            assert!(
+                knowledge.listed(user).is_some(),
+                "{name}: used_by names {user}, which is not listed"
+            );
         }
     }
 }
@@ -75,21 +105,34 @@ fn every_defect_has_a_report_and_a_range_that_is_not_empty() {
     for defect in &Knowledge::built_in().defect {
         let name = &defect.source;
         assert!(name.starts_with("https://"), "{name}: the source is a link");
-        assert!(!defect.resources.is_empty() && !defect.attributes.0.is_empty(), "{name}: about nothing");
         assert!(
-            defect.introduced.as_ref().zip(defect.fixed.as_ref()).is_none_or(|(from, until)| from < until),
+            !defect.resources.is_empty() && !defect.attributes.0.is_empty(),
+            "{name}: about nothing"
+        );
+        assert!(
+            defect
+                .introduced
+                .as_ref()
+                .zip(defect.fixed.as_ref())
+                .is_none_or(|(from, until)| from < until),
             "{name}: empty range"
         );
         let mut sentences = [&defect.how_to_tell, &defect.create_fails, &defect.advice]
             .into_iter()
             .flatten()
             .chain([&defect.explanation]);
-        assert!(sentences.all(|text| is_sentence(text)), "{name}: texts are sentences");
+        assert!(
+            sentences.all(|text| is_sentence(text)),
+            "{name}: texts are sentences"
+        );
         let is_narrow = defect.looks_like.is_some()
             || defect.from.is_some()
             || defect.to.is_some()
             || defect.how_to_tell.is_some();
-        assert!(is_narrow || defect.hides_counter, "{name}: it would claim every real edit of the attribute");
+        assert!(
+            is_narrow || defect.hides_counter,
+            "{name}: it would claim every real edit of the attribute"
+        );
     }
 }
 
@@ -97,6 +140,9 @@ fn every_defect_has_a_report_and_a_range_that_is_not_empty() {
 fn every_changelog_row_is_well_formed() {
     for row in changelog::rows() {
         let lead = changelog::parse(row).unwrap_or_else(|| panic!("malformed: {row}"));
-        assert!(lead.version().is_some() && lead.source.starts_with("https://"), "{row}");
+        assert!(
+            lead.version().is_some() && lead.source.starts_with("https://"),
+            "{row}"
+        );
     }
 }

@@ -121,22 +121,30 @@ impl Knowledge {
     }
 
     pub fn common(&self) -> &Common {
-        self.common.as_ref().expect("knowledge/common.toml is built in")
+        self.common
+            .as_ref()
+            .expect("knowledge/common.toml is built in")
     }
 
     pub fn listed(&self, resource_type: &str) -> Option<&Traits> {
         // The Kubernetes provider has most types twice, as `X` and `X_v1`.
-        self.resource.get(resource_type).or_else(|| self.resource.get(resource_type.strip_suffix("_v1")?))
+        self.resource
+            .get(resource_type)
+            .or_else(|| self.resource.get(resource_type.strip_suffix("_v1")?))
     }
 
     /// The facts about a type, or a guess from its name and from `object`, one of its instances.
     pub fn traits(&self, resource_type: &str, object: &whyplan_plan::Value) -> Cow<'_, Traits> {
-        self.listed(resource_type)
-            .map_or_else(|| Cow::Owned(self.common().guess.traits(resource_type, object)), Cow::Borrowed)
+        self.listed(resource_type).map_or_else(
+            || Cow::Owned(self.common().guess.traits(resource_type, object)),
+            Cow::Borrowed,
+        )
     }
 
     pub fn lookup(&self, data_type: &str) -> Option<&Lookup> {
-        self.lookup.get(data_type).or_else(|| self.lookup.get(data_type.strip_suffix("_v1")?))
+        self.lookup
+            .get(data_type)
+            .or_else(|| self.lookup.get(data_type.strip_suffix("_v1")?))
     }
 
     pub fn defects<'a>(&'a self, resource_type: &str) -> Vec<&'a Defect> {
@@ -156,8 +164,16 @@ impl Knowledge {
 
     /// The manual page of a type that is listed.
     pub fn docs(&self, resource_type: &str) -> Option<String> {
-        let from_template =
-            || Some(self.provider(resource_type)?.docs.replace("{name}", resource_type.split_once('_')?.1));
-        self.listed(resource_type)?.source.clone().or_else(from_template)
+        let from_template = || {
+            Some(
+                self.provider(resource_type)?
+                    .docs
+                    .replace("{name}", resource_type.split_once('_')?.1),
+            )
+        };
+        self.listed(resource_type)?
+            .source
+            .clone()
+            .or_else(from_template)
     }
 }

@@ -35,7 +35,10 @@ impl Patterns {
 
 impl Reasons {
     pub fn get(&self, dotted: &str) -> Option<&str> {
-        self.0.iter().find(|(pattern, _)| covers(pattern, dotted)).map(|(_, reason)| reason.as_str())
+        self.0
+            .iter()
+            .find(|(pattern, _)| covers(pattern, dotted))
+            .map(|(_, reason)| reason.as_str())
     }
 }
 
@@ -63,7 +66,9 @@ impl Condition {
         match self.0.values().next() {
             Some(Wanted::Flag(flag)) => flag.to_string(),
             Some(Wanted::Text(text)) => whyplan_plan::hcl_string(text),
-            Some(Wanted::AnyOf(texts)) => whyplan_plan::hcl_string(texts.first().map_or("", String::as_str)),
+            Some(Wanted::AnyOf(texts)) => {
+                whyplan_plan::hcl_string(texts.first().map_or("", String::as_str))
+            }
             None => String::new(),
         }
     }
@@ -96,8 +101,11 @@ impl Wanted {
             ("*", _) => !value.is_empty(),
             (_, text) => text.is_some_and(|text| glob(pattern, text)),
         };
-        let accepts =
-            |pattern: &str| pattern.strip_prefix('!').map_or_else(|| fits(pattern), |negated| !fits(negated));
+        let accepts = |pattern: &str| {
+            pattern
+                .strip_prefix('!')
+                .map_or_else(|| fits(pattern), |negated| !fits(negated))
+        };
         match self {
             Self::Flag(flag) => *flag != (value.is_zero() || value.text() == Some("false")),
             Self::Text(pattern) => accepts(pattern),
@@ -108,13 +116,24 @@ impl Wanted {
 
 pub(super) fn covers(pattern: &str, dotted: &str) -> bool {
     // Most patterns are ruled out by their first letter.
-    if pattern.bytes().next().is_some_and(|first| first != b'*' && Some(first) != dotted.bytes().next()) {
+    if pattern
+        .bytes()
+        .next()
+        .is_some_and(|first| first != b'*' && Some(first) != dotted.bytes().next())
+    {
         return false;
     }
-    let dots = dotted.bytes().enumerate().filter(|(_, byte)| *byte == b'.').map(|(dot, _)| dot);
+    let dots = dotted
+        .bytes()
+        .enumerate()
+        .filter(|(_, byte)| *byte == b'.')
+        .map(|(dot, _)| dot);
     // `*.x` means `x` at any depth, the top included.
-    dots.chain([dotted.len()]).any(|end| glob(pattern, &dotted[..end]))
-        || pattern.strip_prefix("*.").is_some_and(|rest| covers(rest, dotted))
+    dots.chain([dotted.len()])
+        .any(|end| glob(pattern, &dotted[..end]))
+        || pattern
+            .strip_prefix("*.")
+            .is_some_and(|rest| covers(rest, dotted))
 }
 
 /// Whether `text` fits `pattern`, in which only `*` is special.
@@ -152,22 +171,43 @@ mod tests {
 
     #[test]
     fn a_star_is_any_text_and_nothing_else_is_special() {
-        for (pattern, text) in
-            [("", ""), ("*", ""), ("a*", "a"), ("*ab", "aab"), ("a*b*c", "abébc"), ("*.[?", "x.[?")]
-        {
+        for (pattern, text) in [
+            ("", ""),
+            ("*", ""),
+            ("a*", "a"),
+            ("*ab", "aab"),
+            ("a*b*c", "abébc"),
+            ("*.[?", "x.[?"),
+        ] {
             assert!(glob(pattern, text), "{pattern}");
         }
-        for (pattern, text) in [("", "a"), ("a*a", "a"), ("*ab", "aba"), ("a*b*c", "acb"), ("a?", "ab")] {
+        for (pattern, text) in [
+            ("", "a"),
+            ("a*a", "a"),
+            ("*ab", "aba"),
+            ("a*b*c", "acb"),
+            ("a?", "ab"),
+        ] {
             assert!(!glob(pattern, text), "{pattern}");
         }
     }
 
     #[test]
     fn a_condition_is_undecided_where_the_value_is_hidden() {
-        let condition: Condition = serde_json::from_str(r#"{"environment.type": "*LAMBDA*"}"#).unwrap();
+        let condition: Condition =
+            serde_json::from_str(r#"{"environment.type": "*LAMBDA*"}"#).unwrap();
         let object = |json| Value::from_json(json).unwrap();
-        assert_eq!(condition.holds(&object(r#"{"environment":[{"type":"ARM_LAMBDA_X"}]}"#)), Some(true));
-        assert_eq!(condition.holds(&object(r#"{"environment":[]}"#)), Some(false));
-        assert_eq!(condition.holds(&Value::Hidden(whyplan_plan::Hidden::Unchanged)), None);
+        assert_eq!(
+            condition.holds(&object(r#"{"environment":[{"type":"ARM_LAMBDA_X"}]}"#)),
+            Some(true)
+        );
+        assert_eq!(
+            condition.holds(&object(r#"{"environment":[]}"#)),
+            Some(false)
+        );
+        assert_eq!(
+            condition.holds(&Value::Hidden(whyplan_plan::Hidden::Unchanged)),
+            None
+        );
     }
 }

@@ -14,7 +14,9 @@ pub struct Version(Vec<u64>);
 
 impl Version {
     pub fn parse(text: &str) -> Option<Self> {
-        let parts = text.split(|letter: char| !letter.is_ascii_digit()).filter(|part| !part.is_empty());
+        let parts = text
+            .split(|letter: char| !letter.is_ascii_digit())
+            .filter(|part| !part.is_empty());
         parts
             .map(|part| part.parse().ok())
             .collect::<Option<Vec<u64>>>()
@@ -48,7 +50,9 @@ impl Version {
 impl Ord for Version {
     fn cmp(&self, other: &Self) -> Ordering {
         let length = self.0.len().max(other.0.len());
-        (0..length).map(|index| self.part(index)).cmp((0..length).map(|index| other.part(index)))
+        (0..length)
+            .map(|index| self.part(index))
+            .cmp((0..length).map(|index| other.part(index)))
     }
 }
 
@@ -76,7 +80,14 @@ impl TryFrom<String> for Version {
 
 impl fmt::Display for Version {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.0.iter().map(u64::to_string).collect::<Vec<_>>().join("."))
+        out.write_str(
+            &self
+                .0
+                .iter()
+                .map(u64::to_string)
+                .collect::<Vec<_>>()
+                .join("."),
+        )
     }
 }
 
@@ -101,26 +112,34 @@ impl Release {
                 .filter(|name| whyplan_plan::is_identifier(name))
                 .unwrap_or(prefix)
                 .to_owned(),
-            source: provider.map(|it| it.source.clone()).filter(|source| source.contains('/')),
+            source: provider
+                .map(|it| it.source.clone())
+                .filter(|source| source.contains('/')),
             // A pre-release's suffix is no part of its number.
-            exact: provider.and_then(|it| Version::parse(it.version.as_deref()?.split('-').next()?)),
-            constraint: provider.map(|it| it.constraints.join(", ")).filter(|text| !text.is_empty()),
+            exact: provider
+                .and_then(|it| Version::parse(it.version.as_deref()?.split('-').next()?)),
+            constraint: provider
+                .map(|it| it.constraints.join(", "))
+                .filter(|text| !text.is_empty()),
             lowest: None,
             below: None,
         };
         match (release.exact.clone(), release.constraint.clone()) {
             (Some(exact), _) => release.narrow("=", exact),
-            (None, Some(constraint)) => {
-                constraint.split(',').for_each(|clause| release.add_clause(clause.trim()))
-            }
+            (None, Some(constraint)) => constraint
+                .split(',')
+                .for_each(|clause| release.add_clause(clause.trim())),
             (None, None) => {}
         }
         release
     }
 
     fn add_clause(&mut self, clause: &str) {
-        let (operator, number) =
-            clause.split_at(clause.find(|letter: char| letter.is_ascii_digit()).unwrap_or(0));
+        let (operator, number) = clause.split_at(
+            clause
+                .find(|letter: char| letter.is_ascii_digit())
+                .unwrap_or(0),
+        );
         if let Some(version) = Version::parse(number) {
             self.narrow(operator.trim_end_matches([' ', 'v']), version);
         }
@@ -133,7 +152,10 @@ impl Release {
             ">" => (Some(version.bump(3)), None),
             "<" => (None, Some(version)),
             "<=" => (None, Some(version.bump(3))),
-            "~>" => (Some(version.clone()), Some(version.bump(version.0.len().saturating_sub(1).max(1)))),
+            "~>" => (
+                Some(version.clone()),
+                Some(version.bump(version.0.len().saturating_sub(1).max(1))),
+            ),
             _ => (None, None),
         };
         self.lowest = self.lowest.take().max(lowest);
@@ -181,8 +203,11 @@ mod tests {
     #[test]
     fn a_constraint_settles_a_range_only_if_it_lies_on_one_side() {
         let before_5_32 = |constraint: &str| {
-            let provider =
-                Provider { source: "aws".into(), version: None, constraints: vec![constraint.into()] };
+            let provider = Provider {
+                source: "aws".into(),
+                version: None,
+                constraints: vec![constraint.into()],
+            };
             Release::of(Some(&provider), "aws_x").is_within(None, Some(&version("5.32.0")))
         };
         assert_eq!(before_5_32("~> 4.0"), Some(true));

@@ -19,12 +19,20 @@ pub fn check(review: &Review<'_, '_>, findings: &mut Findings) {
             let explanation = format!(
                 "This {noun} loses an entry of {names}. Whatever relies on that entry is refused afterwards."
             );
-            findings.add(RiskKind::AccessLoss, Severity::Medium, Confidence::Possible, explanation);
+            findings.add(
+                RiskKind::AccessLoss,
+                Severity::Medium,
+                Confidence::Possible,
+                explanation,
+            );
         }
         return;
     }
-    let Some(grants) =
-        subject.traits.grants.as_ref().filter(|_| subject.is_lost() && subject.change.deposed.is_none())
+    let Some(grants) = subject
+        .traits
+        .grants
+        .as_ref()
+        .filter(|_| subject.is_lost() && subject.change.deposed.is_none())
     else {
         return;
     };
@@ -58,10 +66,19 @@ pub fn check(review: &Review<'_, '_>, findings: &mut Findings) {
         );
     } else if subject.leaves_gap() {
         // Where what it attaches to is replaced as well, the gap is that change's, not this one's.
-        let severity =
-            if review.causes.main.kind == CauseKind::Cascade { Severity::Low } else { Severity::Medium };
+        let severity = if review.causes.main.kind == CauseKind::Cascade {
+            Severity::Low
+        } else {
+            Severity::Medium
+        };
         let explanation = format!("Removes {grants} until the new {noun} is in place.");
-        findings.add_for_destroy(review, RiskKind::AccessLoss, severity, Confidence::Likely, explanation);
+        findings.add_for_destroy(
+            review,
+            RiskKind::AccessLoss,
+            severity,
+            Confidence::Likely,
+            explanation,
+        );
     }
 }
 
@@ -86,9 +103,12 @@ fn removes_something(delta: &Delta) -> bool {
     };
     // A policy may write one element as a string, and a removed denial takes nothing away.
     let is_gone = |part: &Delta| {
-        let is_denial =
-            old.value.at(&part.old_path[..part.old_path.len().min(2)]).attribute("Effect").as_str()
-                == Some("Deny");
+        let is_denial = old
+            .value
+            .at(&part.old_path[..part.old_path.len().min(2)])
+            .attribute("Effect")
+            .as_str()
+            == Some("Deny");
         let is_kept = |item: &Value| part.after.same_as(item) || part.after.items().contains(item);
         let shrinks = part.after.as_str().is_some() && !part.before.items().iter().all(is_kept);
         !is_denial && !part.dotted.contains("Condition") && (is_removal(part) || shrinks)

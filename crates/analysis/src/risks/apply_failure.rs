@@ -25,7 +25,11 @@ pub fn check(review: &Review<'_, '_>, findings: &mut Findings) {
 }
 
 fn fail(findings: &mut Findings, confidence: Confidence, explanation: String) {
-    let severity = if confidence == Confidence::Possible { Severity::Medium } else { Severity::High };
+    let severity = if confidence == Confidence::Possible {
+        Severity::Medium
+    } else {
+        Severity::High
+    };
     findings.add(RiskKind::ApplyFailure, severity, confidence, explanation);
 }
 
@@ -35,7 +39,13 @@ fn stated_error(review: &Review<'_, '_>, findings: &mut Findings) {
     let is_about_it = |it: &&whyplan_plan::Diagnostic| {
         it.address.as_ref() == Some(address) || it.detail.contains(&format!(" {address} "))
     };
-    let error = review.unit.plan.diagnostics.iter().filter(|it| it.is_error).find(is_about_it);
+    let error = review
+        .unit
+        .plan
+        .diagnostics
+        .iter()
+        .filter(|it| it.is_error)
+        .find(is_about_it);
     let is_guarded = subject.config.is_some_and(|config| config.prevents_destroy)
         || error.is_some_and(|it| it.detail.contains("prevent_destroy"));
     if is_guarded && subject.change.action.destroys() {
@@ -51,7 +61,9 @@ fn stated_error(review: &Review<'_, '_>, findings: &mut Findings) {
             Confidence::Likely,
             format!(
                 "The input holds an error about it: {}.",
-                code(whyplan_plan::hcl_string(&review.unit.secrets.mask(&error.summary)))
+                code(whyplan_plan::hcl_string(
+                    &review.unit.secrets.mask(&error.summary)
+                ))
             ),
         );
     }
@@ -67,8 +79,16 @@ fn protection(review: &Review<'_, '_>, findings: &mut Findings) {
     } else {
         ""
     };
-    let state = change.before.attribute(protection.attribute()).as_str().map_or_else(|| "on".into(), code);
-    let confidence = if review.subject.traits.guessed { Confidence::Possible } else { Confidence::Likely };
+    let state = change
+        .before
+        .attribute(protection.attribute())
+        .as_str()
+        .map_or_else(|| "on".into(), code);
+    let confidence = if review.subject.traits.guessed {
+        Confidence::Possible
+    } else {
+        Confidence::Likely
+    };
     fail(
         findings,
         confidence,
@@ -82,7 +102,11 @@ fn protection(review: &Review<'_, '_>, findings: &mut Findings) {
 
 fn refused_destroy(review: &Review<'_, '_>, findings: &mut Findings) {
     let (traits, old) = (&review.subject.traits, &review.subject.change.before);
-    if let Some(force) = traits.empty_unless.as_ref().filter(|force| old.attribute(force).is_zero()) {
+    if let Some(force) = traits
+        .empty_unless
+        .as_ref()
+        .filter(|force| old.attribute(force).is_zero())
+    {
         fail(
             findings,
             Confidence::Possible,
@@ -93,14 +117,19 @@ fn refused_destroy(review: &Review<'_, '_>, findings: &mut Findings) {
             ),
         );
     }
-    let Some(backup) = traits
-        .backup
-        .as_ref()
-        .filter(|backup| backup.condition.as_ref().is_some_and(|it| it.holds(old) == Some(true)))
-    else {
+    let Some(backup) = traits.backup.as_ref().filter(|backup| {
+        backup
+            .condition
+            .as_ref()
+            .is_some_and(|it| it.holds(old) == Some(true))
+    }) else {
         return;
     };
-    if let Some(name) = backup.needs.as_ref().filter(|name| old.attribute(name).is_empty()) {
+    if let Some(name) = backup
+        .needs
+        .as_ref()
+        .filter(|name| old.attribute(name).is_empty())
+    {
         fail(
             findings,
             Confidence::Likely,
@@ -121,9 +150,18 @@ fn still_in_use(review: &Review<'_, '_>, findings: &mut Findings) {
     }
     let is_user = |user: &&Subject<'_>| {
         user.change.action == Action::Update
-            && subject.traits.used_by.iter().any(|it| *it == user.address().resource_type)
+            && subject
+                .traits
+                .used_by
+                .iter()
+                .any(|it| *it == user.address().resource_type)
     };
-    if let Some(user) = review.followers.iter().map(|index| &review.unit.subjects[*index]).find(is_user) {
+    if let Some(user) = review
+        .followers
+        .iter()
+        .map(|index| &review.unit.subjects[*index])
+        .find(is_user)
+    {
         let explanation = format!(
             "The old {} is destroyed first, while {} still uses it, and that is refused.",
             review.noun(),
@@ -136,34 +174,54 @@ fn still_in_use(review: &Review<'_, '_>, findings: &mut Findings) {
 
 /// Whether the new object has the old one's value for `name`.
 pub(super) fn keeps(subject: &Subject<'_>, name: &str) -> bool {
-    let (old, new) = (subject.change.before.attribute(name), subject.change.after.attribute(name));
+    let (old, new) = (
+        subject.change.before.attribute(name),
+        subject.change.after.attribute(name),
+    );
     old.same_as(new) || (old.is_empty() && new.is_empty())
 }
 
 fn name_collision(review: &Review<'_, '_>, findings: &mut Findings) {
     let (subject, noun) = (review.subject, review.noun());
-    let Some(name) =
-        subject.traits.name_attribute().filter(|name| !subject.change.after.attribute(name).is_empty())
+    let Some(name) = subject
+        .traits
+        .name_attribute()
+        .filter(|name| !subject.change.after.attribute(name).is_empty())
     else {
         return;
     };
-    let value = || review.unit.brief(subject.change.after.attribute(name)).map(|value| format!(", {value}"));
-    let old_one_stays = matches!(subject.change.action, Action::Replace(Order::CreateFirst | Order::KeepOld))
-        || (review.is_replace() && !subject.is_lost() && !subject.traits.published);
+    let value = || {
+        review
+            .unit
+            .brief(subject.change.after.attribute(name))
+            .map(|value| format!(", {value}"))
+    };
+    let old_one_stays =
+        matches!(
+            subject.change.action,
+            Action::Replace(Order::CreateFirst | Order::KeepOld)
+        ) || (review.is_replace() && !subject.is_lost() && !subject.traits.published);
     // A scope that the provider computes afresh, such as a default VPC, comes out the same.
     let is_same_scope = |scope: &String| {
         keeps(subject, scope)
-            || subject.deltas.iter().any(|it| it.dotted == *scope && !it.forces && it.after.is_unknown())
+            || subject
+                .deltas
+                .iter()
+                .any(|it| it.dotted == *scope && !it.forces && it.after.is_unknown())
     };
-    if old_one_stays && keeps(subject, name) && subject.traits.unique[1..].iter().all(is_same_scope) {
+    if old_one_stays && keeps(subject, name) && subject.traits.unique[1..].iter().all(is_same_scope)
+    {
         let explanation = format!(
             "The new {noun} is created while the old one exists, and both have the same {}{}, which must be unique.",
             code(name),
             value().unwrap_or_default()
         );
         fail(findings, Confidence::Likely, explanation);
-        let prefix =
-            subject.traits.name_prefix.as_ref().zip(review.unit.bare(subject.change.after.attribute(name)));
+        let prefix = subject
+            .traits
+            .name_prefix
+            .as_ref()
+            .zip(review.unit.bare(subject.change.after.attribute(name)));
         findings.fix(match prefix {
             Some((argument, text)) => {
                 let body = format!("{name} = null\n{argument} = {}", whyplan_plan::hcl_string(&format!("{text}-")));
@@ -188,8 +246,10 @@ fn name_collision(review: &Review<'_, '_>, findings: &mut Findings) {
 
 fn reserved_name(review: &Review<'_, '_>, findings: &mut Findings) {
     let (subject, traits) = (review.subject, &review.subject.traits);
-    let Some(is_reserved) =
-        traits.name_reserved_if.as_ref().map(|condition| condition.holds(&subject.change.before))
+    let Some(is_reserved) = traits
+        .name_reserved_if
+        .as_ref()
+        .map(|condition| condition.holds(&subject.change.before))
     else {
         return;
     };
@@ -203,7 +263,11 @@ fn reserved_name(review: &Review<'_, '_>, findings: &mut Findings) {
         );
         fail(
             findings,
-            if is_reserved.is_some() { Confidence::Likely } else { Confidence::Possible },
+            if is_reserved.is_some() {
+                Confidence::Likely
+            } else {
+                Confidence::Possible
+            },
             explanation,
         );
     }
@@ -220,14 +284,19 @@ fn refused_update(review: &Review<'_, '_>, findings: &mut Findings) {
             fail(
                 findings,
                 Confidence::Likely,
-                format!("{}, which is refused: {reason}.", review.unit.describe(delta)),
+                format!(
+                    "{}, which is refused: {reason}.",
+                    review.unit.describe(delta)
+                ),
             );
         }
     }
 }
 
 pub(super) fn goes_down(delta: &Delta) -> bool {
-    let versions = delta.texts().and_then(|(old, new)| Version::parse(old).zip(Version::parse(new)));
+    let versions = delta
+        .texts()
+        .and_then(|(old, new)| Version::parse(old).zip(Version::parse(new)));
     versions.is_some_and(|(old, new)| new.is_older_than(&old)) && !delta.after.is_zero()
 }
 
@@ -242,7 +311,10 @@ fn downgrade(review: &Review<'_, '_>, findings: &mut Findings) {
         fail(
             findings,
             Confidence::Likely,
-            format!("{}, but on an existing {noun} it can only go up.", review.unit.describe(delta)),
+            format!(
+                "{}, but on an existing {noun} it can only go up.",
+                review.unit.describe(delta)
+            ),
         );
         let title = format!("Write the live value of {name} into the configuration");
         findings.fix(fixes::keep_value(
@@ -257,8 +329,14 @@ fn downgrade(review: &Review<'_, '_>, findings: &mut Findings) {
 
 fn rejected_create(review: &Review<'_, '_>, findings: &mut Findings) {
     let (subject, release) = (review.subject, &review.subject.release);
-    for defect in subject.defects.iter().filter(|_| subject.change.action.creates()) {
-        let Some(error) = &defect.create_fails else { continue };
+    for defect in subject
+        .defects
+        .iter()
+        .filter(|_| subject.change.action.creates())
+    {
+        let Some(error) = &defect.create_fails else {
+            continue;
+        };
         let new = &subject.change.after;
         let is_sent = defect
             .attributes
@@ -267,15 +345,29 @@ fn rejected_create(review: &Review<'_, '_>, findings: &mut Findings) {
             .any(|name| !new.attribute(name).is_zero() && !new.attribute(name).is_unknown());
         if !is_sent
             || defect.affects(release) == Some(false)
-            || defect.condition.as_ref().is_some_and(|it| it.holds(new) != Some(true))
+            || defect
+                .condition
+                .as_ref()
+                .is_some_and(|it| it.holds(new) != Some(true))
         {
             continue;
         }
-        let confidence =
-            if defect.affects(release).is_some() { Confidence::Likely } else { Confidence::Possible };
-        let explanation =
-            format!("{error} This affects {}; {}.", defect.releases(&release.name), release.describe());
+        let confidence = if defect.affects(release).is_some() {
+            Confidence::Likely
+        } else {
+            Confidence::Possible
+        };
+        let explanation = format!(
+            "{error} This affects {}; {}.",
+            defect.releases(&release.name),
+            release.describe()
+        );
         fail(findings, confidence, explanation);
-        findings.fix(defect.fixed.as_ref().map(|fixed| fixes::upgrade(release, fixed, &defect.source)));
+        findings.fix(
+            defect
+                .fixed
+                .as_ref()
+                .map(|fixed| fixes::upgrade(release, fixed, &defect.source)),
+        );
     }
 }

@@ -10,8 +10,13 @@ pub fn check(review: &Review<'_, '_>, findings: &mut Findings) {
     let (subject, noun) = (review.subject, review.noun());
     // The destroy obeys the settings that are in the state already, so the new ones cannot save the data.
     let (traits, old) = (&subject.traits, &subject.change.before);
-    let Some(contents) = traits.holds.as_ref().filter(|_| subject.is_lost()) else { return };
-    let holds = traits.holds_if.as_ref().map_or(Some(true), |condition| condition.holds(old));
+    let Some(contents) = traits.holds.as_ref().filter(|_| subject.is_lost()) else {
+        return;
+    };
+    let holds = traits
+        .holds_if
+        .as_ref()
+        .map_or(Some(true), |condition| condition.holds(old));
     if holds == Some(false) {
         return;
     }
@@ -21,7 +26,9 @@ pub fn check(review: &Review<'_, '_>, findings: &mut Findings) {
     }
     let (mut severity, mut confidence) = match &traits.holds_if {
         // Where the input hides the deciding setting, its default is the best guess.
-        Some(condition) if holds.is_none() && condition.holds(&whyplan_plan::Value::Null) != Some(true) => {
+        Some(condition)
+            if holds.is_none() && condition.holds(&whyplan_plan::Value::Null) != Some(true) =>
+        {
             let explanation = format!(
                 "{explanation} That depends on {}, which the input does not show.",
                 code(condition.attribute())
@@ -34,20 +41,37 @@ pub fn check(review: &Review<'_, '_>, findings: &mut Findings) {
                 explanation,
             );
         }
-        _ => (Severity::Critical, if holds.is_some() { Confidence::Certain } else { Confidence::Likely }),
+        _ => (
+            Severity::Critical,
+            if holds.is_some() {
+                Confidence::Certain
+            } else {
+                Confidence::Likely
+            },
+        ),
     };
 
     if let Some(backup) = &traits.backup {
-        let setting =
-            backup.condition.as_ref().map(|condition| code(condition.attribute())).unwrap_or_default();
-        explanation += &match backup.condition.as_ref().map_or(Some(true), |condition| condition.holds(old)) {
+        let setting = backup
+            .condition
+            .as_ref()
+            .map(|condition| code(condition.attribute()))
+            .unwrap_or_default();
+        explanation += &match backup
+            .condition
+            .as_ref()
+            .map_or(Some(true), |condition| condition.holds(old))
+        {
             Some(true) => {
                 severity = Severity::High;
                 format!(" All that remains is {}.", backup.what)
             }
             Some(false) => format!(
                 " With {setting} as it is in the state, there will be no {}.",
-                backup.what.trim_start_matches("a ").trim_start_matches("an ")
+                backup
+                    .what
+                    .trim_start_matches("a ")
+                    .trim_start_matches("an ")
             ),
             None => format!(
                 " The input does not show {setting}, which decides whether there will be {}.",
@@ -64,16 +88,29 @@ pub fn check(review: &Review<'_, '_>, findings: &mut Findings) {
                 code(force)
             );
         } else if !setting.is_hidden() {
-            explanation += &format!(" {} is on in the state, so nothing stops that.", code(force));
+            explanation += &format!(
+                " {} is on in the state, so nothing stops that.",
+                code(force)
+            );
         }
     }
     if subject.protection().is_some() {
         (severity, confidence) = (Severity::High, Confidence::Possible);
         explanation = format!("Only its protection stands in the way. {explanation}");
-    } else if traits.kept_if.as_ref().is_some_and(|kept| kept.holds(old).is_none()) {
+    } else if traits
+        .kept_if
+        .as_ref()
+        .is_some_and(|kept| kept.holds(old).is_none())
+    {
         confidence = confidence.min(Confidence::Likely);
     }
-    findings.add_for_destroy(review, RiskKind::DataLoss, severity, confidence, explanation);
+    findings.add_for_destroy(
+        review,
+        RiskKind::DataLoss,
+        severity,
+        confidence,
+        explanation,
+    );
 
     findings.fix(review.avoid_replacement());
     findings.fix(review.forget_instead());
@@ -97,10 +134,20 @@ fn take_backup(review: &Review<'_, '_>) -> Option<whyplan_report::model::Fix> {
     if let Some(name) = &backup.needs {
         body += &format!(
             "\n{name} = {}",
-            whyplan_plan::hcl_string(&format!("{}-final", review.subject.address().name.replace('_', "-")))
+            whyplan_plan::hcl_string(&format!(
+                "{}-final",
+                review.subject.address().name.replace('_', "-")
+            ))
         );
     }
     let cost = "Apply it by itself first, with the other edits held back: a destroy obeys the state, not the new configuration.";
-    let cost = backup.note.as_ref().map_or_else(|| cost.to_owned(), |note| format!("{cost} {note}"));
-    Some(review.edit(format!("Have the destroy leave {}", backup.what), &body, &cost))
+    let cost = backup
+        .note
+        .as_ref()
+        .map_or_else(|| cost.to_owned(), |note| format!("{cost} {note}"));
+    Some(review.edit(
+        format!("Have the destroy leave {}", backup.what),
+        &body,
+        &cost,
+    ))
 }

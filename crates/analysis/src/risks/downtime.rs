@@ -23,7 +23,11 @@ pub fn check(review: &Review<'_, '_>, findings: &mut Findings) {
             findings.add(
                 RiskKind::Downtime,
                 Severity::Medium,
-                if is_sure { Confidence::Likely } else { Confidence::Possible },
+                if is_sure {
+                    Confidence::Likely
+                } else {
+                    Confidence::Possible
+                },
                 explanation,
             );
         }
@@ -34,7 +38,9 @@ pub fn check(review: &Review<'_, '_>, findings: &mut Findings) {
         return;
     }
     if review.is_replace() {
-        let (confidence, explanation) = if subject.change.action == Action::Replace(Order::NotStated) {
+        let (confidence, explanation) = if subject.change.action
+            == Action::Replace(Order::NotStated)
+        {
             (
                 Confidence::Possible,
                 format!(
@@ -49,14 +55,26 @@ pub fn check(review: &Review<'_, '_>, findings: &mut Findings) {
                 ),
             )
         };
-        findings.add_for_destroy(review, RiskKind::Downtime, Severity::High, confidence, explanation);
+        findings.add_for_destroy(
+            review,
+            RiskKind::Downtime,
+            Severity::High,
+            confidence,
+            explanation,
+        );
         findings.fix(review.avoid_replacement());
         if subject.traits.holds.is_none() {
             findings.fix(review.create_first());
         }
     } else {
         let explanation = format!("This {noun} stops serving. Whatever still uses it fails.");
-        findings.add_for_destroy(review, RiskKind::Downtime, Severity::High, Confidence::Likely, explanation);
+        findings.add_for_destroy(
+            review,
+            RiskKind::Downtime,
+            Severity::High,
+            Confidence::Likely,
+            explanation,
+        );
         findings.fix(review.forget_instead());
     }
 }

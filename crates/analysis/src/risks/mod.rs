@@ -49,13 +49,27 @@ pub fn find(review: &Review<'_, '_>) -> Findings {
     if review.subject.address().mode == Mode::Managed {
         RULES.iter().for_each(|rule| rule(review, &mut findings));
     }
-    findings.risks.arrange_by_key(|risk| (std::cmp::Reverse(risk.severity), risk.kind));
+    findings
+        .risks
+        .arrange_by_key(|risk| (std::cmp::Reverse(risk.severity), risk.kind));
     findings
 }
 
 impl Findings {
-    fn add(&mut self, kind: RiskKind, severity: Severity, confidence: Confidence, explanation: String) {
-        self.risks.push(Risk { kind, confidence, severity, explanation, accepted: None });
+    fn add(
+        &mut self,
+        kind: RiskKind,
+        severity: Severity,
+        confidence: Confidence,
+        explanation: String,
+    ) {
+        self.risks.push(Risk {
+            kind,
+            confidence,
+            severity,
+            explanation,
+            accepted: None,
+        });
     }
 
     /// A risk that the type's traits give a destroy: capped where they say so, and marked where they are guessed.
@@ -69,24 +83,38 @@ impl Findings {
     ) {
         let traits = &review.subject.traits;
         if traits.guessed {
-            explanation +=
-                " This is a guess from the type's name and attributes: whyplan has no facts about it.";
+            explanation += " This is a guess from the type's name and attributes: whyplan has no facts about it.";
             return self.add(
                 kind,
-                severity.min(if kind == RiskKind::DataLoss { Severity::High } else { Severity::Medium }),
+                severity.min(if kind == RiskKind::DataLoss {
+                    Severity::High
+                } else {
+                    Severity::Medium
+                }),
                 Confidence::Possible,
                 explanation,
             );
         }
-        if let Some(note) = traits.destroy_note.as_ref().filter(|_| self.risks.is_empty()) {
+        if let Some(note) = traits
+            .destroy_note
+            .as_ref()
+            .filter(|_| self.risks.is_empty())
+        {
             explanation = format!("{explanation} {note}");
         }
-        self.add(kind, traits.at_most.map_or(severity, |most| most.min(severity)), confidence, explanation);
+        self.add(
+            kind,
+            traits.at_most.map_or(severity, |most| most.min(severity)),
+            confidence,
+            explanation,
+        );
     }
 
     fn fix(&mut self, fix: impl Into<Option<Fix>>) {
-        self.fixes
-            .extend(fix.into().filter(|fix| !self.fixes.iter().any(|earlier| earlier.code == fix.code)));
+        self.fixes.extend(
+            fix.into()
+                .filter(|fix| !self.fixes.iter().any(|earlier| earlier.code == fix.code)),
+        );
     }
 }
 
@@ -100,15 +128,22 @@ impl Review<'_, '_> {
     }
 
     fn edit(&self, title: impl Into<String>, body: &str, cost: &str) -> Fix {
-        let source = self.unit.knowledge.docs(&self.subject.address().resource_type);
-        Fix { source, ..fixes::in_resource(self.unit, self.subject, title, body, cost) }
+        let source = self
+            .unit
+            .knowledge
+            .docs(&self.subject.address().resource_type);
+        Fix {
+            source,
+            ..fixes::in_resource(self.unit, self.subject, title, body, cost)
+        }
     }
 
     /// Takes back the edit that forces a replacement. Other causes bring fixes of their own.
     fn avoid_replacement(&self) -> Option<Fix> {
         let mut forcing = self.subject.deltas.iter().filter(|delta| delta.forces);
         let delta = forcing.next().filter(|_| {
-            self.causes.main.kind == whyplan_report::kinds::CauseKind::Edit && forcing.next().is_none()
+            self.causes.main.kind == whyplan_report::kinds::CauseKind::Edit
+                && forcing.next().is_none()
         })?;
         let (name, noun) = (self.unit.name(delta), self.noun());
         let cost = format!(
@@ -149,7 +184,11 @@ impl Review<'_, '_> {
                 format!("{cost} It needs Terraform 1.7; before that, use `terraform state rm`."),
             )
         } else {
-            fixes::command(title, &["terraform", "state", "rm", &subject.address().canonical()], cost)
+            fixes::command(
+                title,
+                &["terraform", "state", "rm", &subject.address().canonical()],
+                cost,
+            )
         })
     }
 

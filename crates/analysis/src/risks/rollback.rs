@@ -10,15 +10,25 @@ pub fn check(review: &Review<'_, '_>, findings: &mut Findings) {
     if review.is_replace() {
         return;
     }
-    for (delta, finding) in
-        review.causes.attributes(subject).filter(|(delta, _)| !subject.traits.one_way.matches(&delta.dotted))
+    for (delta, finding) in review
+        .causes
+        .attributes(subject)
+        .filter(|(delta, _)| !subject.traits.one_way.matches(&delta.dotted))
     {
-        let (is_size, is_version) =
-            (subject.traits.sizes.matches(&delta.dotted), unit.common.versions.matches(&delta.dotted));
-        let Some((old, new)) = unit.brief(&delta.before).zip(unit.brief(&delta.after)) else { continue };
+        let (is_size, is_version) = (
+            subject.traits.sizes.matches(&delta.dotted),
+            unit.common.versions.matches(&delta.dotted),
+        );
+        let Some((old, new)) = unit.brief(&delta.before).zip(unit.brief(&delta.after)) else {
+            continue;
+        };
         let change = format!("{} goes back from {old} to {new}", unit.name(delta));
         match &finding.undoes {
-            Some(mover) if is_size || is_version || subject.traits.moved_by.get(&delta.dotted).is_some() => {
+            Some(mover)
+                if is_size
+                    || is_version
+                    || subject.traits.moved_by.get(&delta.dotted).is_some() =>
+            {
                 let explanation = format!("{change}, which undoes what {mover} did.");
                 findings.add(
                     RiskKind::Rollback,

@@ -8,8 +8,11 @@ use super::{Findings, Review, access_loss};
 use crate::{fixes, versions};
 
 pub fn check(review: &Review<'_, '_>, findings: &mut Findings) {
-    let recurring =
-        review.causes.attributes(review.subject).filter_map(|(_, finding)| finding.recurs.as_ref()).next();
+    let recurring = review
+        .causes
+        .attributes(review.subject)
+        .filter_map(|(_, finding)| finding.recurs.as_ref())
+        .next();
     if let Some((confidence, explanation)) = recurring {
         let severity = if review.is_replace()
             && (!review.subject.traits.harmless || !review.subject.traits.used_by.is_empty())
@@ -18,12 +21,24 @@ pub fn check(review: &Review<'_, '_>, findings: &mut Findings) {
         } else {
             Severity::Low
         };
-        findings.add(RiskKind::SecondApply, severity, *confidence, explanation.clone());
+        findings.add(
+            RiskKind::SecondApply,
+            severity,
+            *confidence,
+            explanation.clone(),
+        );
     }
     if access_loss::undoes_itself(review) {
-        let explanation =
-            format!("The apply may end with no {}, and only the next plan puts it back.", review.noun());
-        findings.add(RiskKind::SecondApply, Severity::Medium, Confidence::Likely, explanation);
+        let explanation = format!(
+            "The apply may end with no {}, and only the next plan puts it back.",
+            review.noun()
+        );
+        findings.add(
+            RiskKind::SecondApply,
+            Severity::Medium,
+            Confidence::Likely,
+            explanation,
+        );
     }
     never_applied(review, findings);
     unplanned_counter(review, findings);
@@ -42,17 +57,27 @@ fn never_applied(review: &Review<'_, '_>, findings: &mut Findings) {
             "The change of {} has no effect, because {reason}. Every later plan shows it again.",
             review.unit.name(delta)
         );
-        findings.add(RiskKind::SecondApply, Severity::Medium, Confidence::Likely, explanation);
+        findings.add(
+            RiskKind::SecondApply,
+            Severity::Medium,
+            Confidence::Likely,
+            explanation,
+        );
     }
 }
 
 fn plan_again(findings: &mut Findings, cost: &str) {
-    findings.fix(fixes::command("Plan again straight after the apply", &["terraform", "plan"], cost));
+    findings.fix(fixes::command(
+        "Plan again straight after the apply",
+        &["terraform", "plan"],
+        cost,
+    ));
 }
 
 fn unplanned_counter(review: &Review<'_, '_>, findings: &mut Findings) {
     let (subject, release) = (review.subject, &review.subject.release);
-    let Some((counter, defect)) = versions::unplanned_counter(review.unit, subject, review.causes) else {
+    let Some((counter, defect)) = versions::unplanned_counter(review.unit, subject, review.causes)
+    else {
         return;
     };
     let mut users: Vec<String> = review
@@ -72,10 +97,23 @@ fn unplanned_counter(review: &Review<'_, '_>, findings: &mut Findings) {
         code(&counter.attribute),
         list(users, 3)
     );
-    findings.add(RiskKind::SecondApply, Severity::Medium, Confidence::Likely, explanation);
-    findings
-        .fix(defect.and_then(|defect| Some(fixes::upgrade(release, defect.fixed.as_ref()?, &defect.source))));
-    plan_again(findings, "Review that plan as well: it may replace what follows the version.");
+    findings.add(
+        RiskKind::SecondApply,
+        Severity::Medium,
+        Confidence::Likely,
+        explanation,
+    );
+    findings.fix(defect.and_then(|defect| {
+        Some(fixes::upgrade(
+            release,
+            defect.fixed.as_ref()?,
+            &defect.source,
+        ))
+    }));
+    plan_again(
+        findings,
+        "Review that plan as well: it may replace what follows the version.",
+    );
 }
 
 /// The edit is harmless now, but brings about the condition under which a defect shows.
@@ -98,8 +136,18 @@ fn walks_into_defect(review: &Review<'_, '_>, findings: &mut Findings) {
                 defect.releases(&release.name),
                 release.describe()
             );
-            findings.add(RiskKind::SecondApply, Severity::Low, Confidence::Likely, explanation);
-            findings.fix(defect.fixed.as_ref().map(|fixed| fixes::upgrade(release, fixed, &defect.source)));
+            findings.add(
+                RiskKind::SecondApply,
+                Severity::Low,
+                Confidence::Likely,
+                explanation,
+            );
+            findings.fix(
+                defect
+                    .fixed
+                    .as_ref()
+                    .map(|fixed| fixes::upgrade(release, fixed, &defect.source)),
+            );
         }
     }
 }
@@ -111,11 +159,20 @@ fn left_out_by_target(review: &Review<'_, '_>, findings: &mut Findings) {
     }
     if review.unit.plan.config.is_none() && review.is_replace() {
         let explanation = "`-target` leaves out whatever refers to this resource, and that keeps the old values until a full apply.";
-        findings.add(RiskKind::SecondApply, Severity::Low, Confidence::Possible, explanation.into());
+        findings.add(
+            RiskKind::SecondApply,
+            Severity::Low,
+            Confidence::Possible,
+            explanation.into(),
+        );
         return plan_again(findings, "Leave out `-target`, so that it shows the rest.");
     }
     let moves = |usage: &&crate::graph::Usage| {
-        !subject.change.before.at(&usage.attribute).same_as(subject.change.after.at(&usage.attribute))
+        !subject
+            .change
+            .before
+            .at(&usage.attribute)
+            .same_as(subject.change.after.at(&usage.attribute))
     };
     let mut users: Vec<String> = graph
         .usages(subject.address())
@@ -130,7 +187,12 @@ fn left_out_by_target(review: &Review<'_, '_>, findings: &mut Findings) {
             "`-target` leaves out {}, which uses a value that changes here and keeps the old one until a full apply.",
             list(users, 3)
         );
-        findings.add(RiskKind::SecondApply, Severity::Medium, Confidence::Likely, explanation);
+        findings.add(
+            RiskKind::SecondApply,
+            Severity::Medium,
+            Confidence::Likely,
+            explanation,
+        );
         plan_again(findings, "Leave out `-target`, so that it shows the rest.");
     }
 }

@@ -36,16 +36,22 @@ impl Collector {
                 names => {
                     let value = object.value.to_value();
                     self.search(&value, MAX_LAYERS);
-                    names.iter().for_each(|name| self.add_value(value.attribute(name)));
+                    names
+                        .iter()
+                        .for_each(|name| self.add_value(value.attribute(name)));
                 }
             }
         }
-        plan.other_values.iter().for_each(|value| self.search_lazily(value));
+        plan.other_values
+            .iter()
+            .for_each(|value| self.search_lazily(value));
         let mut modules: Vec<&Module> = plan.config.iter().collect();
         while let Some(module) = modules.pop() {
             modules.extend(module.calls.values().map(|call| &call.module));
-            let constants =
-                module.resources.values().flat_map(|config| config.body.constants(patterns::may_name_secret));
+            let constants = module
+                .resources
+                .values()
+                .flat_map(|config| config.body.constants(patterns::may_name_secret));
             constants.for_each(|constant| self.search(&constant, MAX_LAYERS));
         }
     }
@@ -62,7 +68,11 @@ impl Collector {
         {
             self.add_counterparts(&secrets, before, after, MAX_LAYERS);
         }
-        if self.found.len() == known { secrets } else { Secrets::new(self.found) }
+        if self.found.len() == known {
+            secrets
+        } else {
+            Secrets::new(self.found)
+        }
     }
 
     /// Most attributes are the same on both sides, and need searching only once.
@@ -73,11 +83,16 @@ impl Collector {
         };
         let differences = old.differences(new);
         // Whether a `value` is secret depends on the name beside it.
-        if differences.iter().any(|(key, ..)| names::LABELS.contains(key)) {
+        if differences
+            .iter()
+            .any(|(key, ..)| names::LABELS.contains(key))
+        {
             return self.search(after, MAX_LAYERS);
         }
         for (key, _, entry) in differences {
-            entry.into_iter().for_each(|entry| self.search_entry(new, key, entry, MAX_LAYERS));
+            entry
+                .into_iter()
+                .for_each(|entry| self.search_entry(new, key, entry, MAX_LAYERS));
         }
     }
 
@@ -100,7 +115,9 @@ impl Collector {
             Value::Sensitive(inner) => self.add_value(inner),
             Value::List(items) => items.iter().for_each(|item| self.search(item, layers)),
             Value::Json(document, _) => self.search(document, layers),
-            Value::Map(map) => map.iter().for_each(|(key, entry)| self.search_entry(map, key, entry, layers)),
+            Value::Map(map) => map
+                .iter()
+                .for_each(|(key, entry)| self.search_entry(map, key, entry, layers)),
             Value::String(text) if layers > 0 && text.len() >= SHORTEST_ASSIGNMENT => {
                 let text = content::unwrap(text).text;
                 if !patterns::has_sign(&text) {
@@ -150,9 +167,11 @@ impl Collector {
                 }
             });
         } else if secret.contains(char::is_whitespace) {
-            let is_key_part = |letter: char| letter.is_ascii_alphanumeric() || "+/_-".contains(letter);
-            for token in
-                secret.split(|letter| !is_key_part(letter)).filter(|it| it.len() >= 16 && is_mixed(it))
+            let is_key_part =
+                |letter: char| letter.is_ascii_alphanumeric() || "+/_-".contains(letter);
+            for token in secret
+                .split(|letter| !is_key_part(letter))
+                .filter(|it| it.len() >= 16 && is_mixed(it))
             {
                 if is_distinctive(token) {
                     self.add_exactly(token);
@@ -164,12 +183,19 @@ impl Collector {
     /// Returns whether the secret is new. The shortest values, and switches, match too much to be of use.
     fn add_exactly(&mut self, secret: &str) -> bool {
         let secret = secret.trim();
-        let is_useful =
-            secret.len() >= 4 && !matches!(secret, "true" | "false") && !self.public.contains(secret);
+        let is_useful = secret.len() >= 4
+            && !matches!(secret, "true" | "false")
+            && !self.public.contains(secret);
         is_useful && !self.found.contains(secret) && self.found.insert(secret.to_owned())
     }
 
-    fn add_counterparts(&mut self, secrets: &Secrets, before: &Value, after: &Value, layers: usize) {
+    fn add_counterparts(
+        &mut self,
+        secrets: &Secrets,
+        before: &Value,
+        after: &Value,
+        layers: usize,
+    ) {
         let texts = before
             .as_str()
             .zip(after.as_str())
@@ -198,7 +224,8 @@ impl Collector {
         const MOST_PLACES: usize = 200;
         let mut previous_end = 0;
         for range in secrets.find(known).into_iter().take(MOST_PLACES) {
-            let lead_start = known.ceil_char_boundary(range.start.saturating_sub(CONTEXT).max(previous_end));
+            let lead_start =
+                known.ceil_char_boundary(range.start.saturating_sub(CONTEXT).max(previous_end));
             let lead = &known[lead_start..range.start];
             previous_end = range.end;
             if other.contains(&known[lead_start..range.end]) {
@@ -213,24 +240,39 @@ impl Collector {
             };
             let tail = &known[range.end..known.floor_char_boundary(range.end + 4)];
             let end = match tail.chars().next() {
-                Some(first) => rest.find(tail).or_else(|| rest.find(first)).unwrap_or(rest.len()),
+                Some(first) => rest
+                    .find(tail)
+                    .or_else(|| rest.find(first))
+                    .unwrap_or(rest.len()),
                 None => rest.len(),
             };
             let line = rest[..end].lines().next().unwrap_or_default();
-            self.add_with_parts(if range.len() == known.len() { other } else { line }, 1);
+            self.add_with_parts(
+                if range.len() == known.len() {
+                    other
+                } else {
+                    line
+                },
+                1,
+            );
         }
     }
 }
 
 fn is_mixed(text: &str) -> bool {
-    text.bytes().any(|byte| byte.is_ascii_digit()) && text.bytes().any(|byte| byte.is_ascii_alphabetic())
+    text.bytes().any(|byte| byte.is_ascii_digit())
+        && text.bytes().any(|byte| byte.is_ascii_alphabetic())
 }
 
 /// Not a word, a host name or an id, which a plan is full of.
 pub(super) fn is_distinctive(text: &str) -> bool {
-    let is_wordy = text.bytes().all(|byte| byte.is_ascii_lowercase() || b"-_./ ".contains(&byte));
+    let is_wordy = text
+        .bytes()
+        .all(|byte| byte.is_ascii_lowercase() || b"-_./ ".contains(&byte));
     let is_region = text.len() < 16
-        && text.rsplit_once('-').is_some_and(|(name, number)| number.len() == 1 && !is_mixed(name));
+        && text
+            .rsplit_once('-')
+            .is_some_and(|(name, number)| number.len() == 1 && !is_mixed(name));
     is_telling(text)
         && (!is_wordy || (text.len() >= 16 && !text.contains(['.', '/'])))
         && !is_region

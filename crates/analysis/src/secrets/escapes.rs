@@ -29,21 +29,31 @@ enum Unit {
 
 /// Each kind is undone apart, because a secret may hold what looks like an escape of another kind.
 pub fn variants(text: &[u8]) -> impl Iterator<Item = Unescaped> {
-    let kinds: [(&[u8], Escape); 5] =
-        [(b"%", percent), (b"+", form), (b"\\", backslash), (b"&", entity), (b"'$", doubled)];
+    let kinds: [(&[u8], Escape); 5] = [
+        (b"%", percent),
+        (b"+", form),
+        (b"\\", backslash),
+        (b"&", entity),
+        (b"'$", doubled),
+    ];
     // Every sign is ASCII, so one pass notes them all.
     let mut occurs = [false; 128];
     for byte in text {
         occurs[usize::from((*byte).min(127))] = true;
     }
-    let present =
-        kinds.into_iter().filter(move |(signs, _)| signs.iter().any(|sign| occurs[usize::from(*sign)]));
-    present.map(|(_, escape)| unescape(text, escape)).filter(move |unescaped| unescaped.bytes != text)
+    let present = kinds
+        .into_iter()
+        .filter(move |(signs, _)| signs.iter().any(|sign| occurs[usize::from(*sign)]));
+    present
+        .map(|(_, escape)| unescape(text, escape))
+        .filter(move |unescaped| unescaped.bytes != text)
 }
 
 fn unescape(text: &[u8], escape: Escape) -> Unescaped {
-    let mut out =
-        Unescaped { bytes: Vec::with_capacity(text.len()), starts: Vec::with_capacity(text.len() + 1) };
+    let mut out = Unescaped {
+        bytes: Vec::with_capacity(text.len()),
+        starts: Vec::with_capacity(text.len() + 1),
+    };
     let mut at = 0;
     while at < text.len() {
         let (unit, length) = escape(&text[at..]).unwrap_or((Unit::Byte(text[at]), 1));
@@ -59,18 +69,26 @@ fn unescape(text: &[u8], escape: Escape) -> Unescaped {
 }
 
 fn hex(digits: &[u8]) -> Option<u32> {
-    digits
-        .iter()
-        .try_fold(0u32, |sum, digit| sum.checked_mul(16)?.checked_add(char::from(*digit).to_digit(16)?))
+    digits.iter().try_fold(0u32, |sum, digit| {
+        sum.checked_mul(16)?
+            .checked_add(char::from(*digit).to_digit(16)?)
+    })
 }
 
 fn percent(text: &[u8]) -> Option<(Unit, usize)> {
-    Some((Unit::Byte(hex(text.strip_prefix(b"%")?.get(..2)?)? as u8), 3))
+    Some((
+        Unit::Byte(hex(text.strip_prefix(b"%")?.get(..2)?)? as u8),
+        3,
+    ))
 }
 
 /// As `urlencode()` writes it, with `+` for a space.
 fn form(text: &[u8]) -> Option<(Unit, usize)> {
-    if text.starts_with(b"+") { Some((Unit::Byte(b' '), 1)) } else { percent(text) }
+    if text.starts_with(b"+") {
+        Some((Unit::Byte(b' '), 1))
+    } else {
+        percent(text)
+    }
 }
 
 fn backslash(text: &[u8]) -> Option<(Unit, usize)> {
@@ -80,8 +98,12 @@ fn backslash(text: &[u8]) -> Option<(Unit, usize)> {
         b't' => b'\t',
         b'u' => {
             let first = hex(text.get(2..6)?)? as u16;
-            let second = text[6..].strip_prefix(b"\\u").and_then(|rest| hex(rest.get(..4)?));
-            let letter = char::decode_utf16([first, second.unwrap_or(0) as u16]).next()?.ok()?;
+            let second = text[6..]
+                .strip_prefix(b"\\u")
+                .and_then(|rest| hex(rest.get(..4)?));
+            let letter = char::decode_utf16([first, second.unwrap_or(0) as u16])
+                .next()?
+                .ok()?;
             return Some((Unit::Letter(letter), 6 * letter.len_utf16()));
         }
         other => *other,
@@ -90,7 +112,11 @@ fn backslash(text: &[u8]) -> Option<(Unit, usize)> {
 }
 
 fn entity(text: &[u8]) -> Option<(Unit, usize)> {
-    let length = text.strip_prefix(b"&")?.iter().take(9).position(|byte| *byte == b';')?;
+    let length = text
+        .strip_prefix(b"&")?
+        .iter()
+        .take(9)
+        .position(|byte| *byte == b';')?;
     let letter = match &text[1..=length] {
         b"amp" => '&',
         b"lt" => '<',
@@ -107,7 +133,10 @@ fn entity(text: &[u8]) -> Option<(Unit, usize)> {
 /// A quote inside a shell's, YAML's or SQL's single quotes, and a template's `$$`.
 fn doubled(text: &[u8]) -> Option<(Unit, usize)> {
     let forms: [&[u8]; 4] = [b"'\\''", b"'\"'\"'", b"''", b"$$"];
-    forms.into_iter().find(|form| text.starts_with(form)).map(|form| (Unit::Byte(form[0]), form.len()))
+    forms
+        .into_iter()
+        .find(|form| text.starts_with(form))
+        .map(|form| (Unit::Byte(form[0]), form.len()))
 }
 
 /// The runs of `text` that may be base64 or hexadecimal.
@@ -132,13 +161,22 @@ pub fn encoded_runs(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
                 if at - line_start < WRAPPED {
                     break;
                 }
-                let gap = text[at..].iter().take_while(|byte| byte.is_ascii_whitespace()).count();
-                if !text[at..at + gap].contains(&b'\n') || !text.get(at + gap).is_some_and(is_run_part) {
+                let gap = text[at..]
+                    .iter()
+                    .take_while(|byte| byte.is_ascii_whitespace())
+                    .count();
+                if !text[at..at + gap].contains(&b'\n')
+                    || !text.get(at + gap).is_some_and(is_run_part)
+                {
                     break;
                 }
                 at += gap;
             }
-            at += text[at..].iter().take(2).take_while(|byte| **byte == b'=').count();
+            at += text[at..]
+                .iter()
+                .take(2)
+                .take_while(|byte| **byte == b'=')
+                .count();
             if letters >= SHORTEST && (is_hex || has_capital) {
                 return Some(start..at);
             }
@@ -154,12 +192,14 @@ fn is_run_part(byte: &u8) -> bool {
 /// capitals too, so those few spellings are searched for as they are.
 pub fn base64_without_capitals(secret: &str) -> impl Iterator<Item = String> {
     const LONGEST: usize = 24;
-    (0..3).filter(|_| secret.len() <= LONGEST).filter_map(|shift| {
-        let encoded = STANDARD_NO_PAD.encode([&[0; 2][..shift], secret.as_bytes()].concat());
-        // Letters at the ends depend on the neighbouring bytes too.
-        let inner = &encoded[(shift * 8).div_ceil(6)..(shift + secret.len()) * 8 / 6];
-        (!inner.contains(char::is_uppercase)).then(|| inner.to_owned())
-    })
+    (0..3)
+        .filter(|_| secret.len() <= LONGEST)
+        .filter_map(|shift| {
+            let encoded = STANDARD_NO_PAD.encode([&[0; 2][..shift], secret.as_bytes()].concat());
+            // Letters at the ends depend on the neighbouring bytes too.
+            let inner = &encoded[(shift * 8).div_ceil(6)..(shift + secret.len()) * 8 / 6];
+            (!inner.contains(char::is_uppercase)).then(|| inner.to_owned())
+        })
 }
 
 /// A run may begin with letters that are no part of the encoding, so every alignment is tried.
@@ -167,8 +207,12 @@ pub fn decodings(run: &[u8]) -> Vec<Vec<u8>> {
     let mut letters = run.to_vec();
     letters.retain(is_run_part);
     let mut decoded: Vec<Vec<u8>> = Vec::with_capacity(6);
-    decoded
-        .extend(letters.chunks(2).map(|pair| hex(pair).map(|byte| byte as u8)).collect::<Option<Vec<u8>>>());
+    decoded.extend(
+        letters
+            .chunks(2)
+            .map(|pair| hex(pair).map(|byte| byte as u8))
+            .collect::<Option<Vec<u8>>>(),
+    );
     for letter in letters.iter_mut() {
         *letter = match *letter {
             b'-' => b'+',
@@ -176,7 +220,8 @@ pub fn decodings(run: &[u8]) -> Vec<Vec<u8>> {
             other => other,
         };
     }
-    let gzip_start = memchr::memchr_iter(b'H', &letters).find(|at| letters[*at..].starts_with(b"H4sI"));
+    let gzip_start =
+        memchr::memchr_iter(b'H', &letters).find(|at| letters[*at..].starts_with(b"H4sI"));
     for start in (0..4).chain(gzip_start.filter(|start| *start >= 4)) {
         let mut whole = Vec::with_capacity(letters.len() + 3);
         whole.extend_from_slice(&letters[start..]);

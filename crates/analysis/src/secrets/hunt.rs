@@ -30,9 +30,13 @@ pub struct Secrets {
 impl Secrets {
     pub(super) fn new(whole: FxHashSet<String>) -> Self {
         let telling = whole.iter().filter(|secret| is_telling(secret));
-        let spellings =
-            telling.flat_map(|secret| escapes::base64_without_capitals(secret).chain([secret.clone()]));
-        Self { telling: Needles::new(spellings.collect()), whole, ..Self::default() }
+        let spellings = telling
+            .flat_map(|secret| escapes::base64_without_capitals(secret).chain([secret.clone()]));
+        Self {
+            telling: Needles::new(spellings.collect()),
+            whole,
+            ..Self::default()
+        }
     }
 
     /// `text` with each secret replaced by [`MASK`].
@@ -67,8 +71,12 @@ impl Secrets {
     }
 
     fn find_copies(&self, text: &[u8], layers: usize) -> Vec<Range<usize>> {
-        let mut found: Vec<Range<usize>> =
-            self.telling.find(text).into_iter().map(|(range, _)| range).collect();
+        let mut found: Vec<Range<usize>> = self
+            .telling
+            .find(text)
+            .into_iter()
+            .map(|(range, _)| range)
+            .collect();
         if layers == 0 {
             return found;
         }
@@ -76,18 +84,24 @@ impl Secrets {
             let inner = self.find_copies(&unescaped.bytes, layers - 1);
             found.extend(inner.into_iter().map(|range| unescaped.outer_range(range)));
         }
-        found
-            .extend(escapes::encoded_runs(text).filter(|run| self.is_in_run(&text[run.clone()], layers - 1)));
+        found.extend(
+            escapes::encoded_runs(text)
+                .filter(|run| self.is_in_run(&text[run.clone()], layers - 1)),
+        );
         found
     }
 
     /// Most runs are words such as `Statement`, and each is decoded only the first time.
     fn is_in_run(&self, run: &[u8], layers: usize) -> bool {
-        let word = str::from_utf8(run).ok().filter(|word| word.len() <= LONGEST_WORD);
+        let word = str::from_utf8(run)
+            .ok()
+            .filter(|word| word.len() <= LONGEST_WORD);
         if word.is_some_and(|word| self.clean_runs[layers].borrow().contains(word)) {
             return false;
         }
-        let holds_one = escapes::decodings(run).iter().any(|bytes| self.is_in_decoded(bytes, layers));
+        let holds_one = escapes::decodings(run)
+            .iter()
+            .any(|bytes| self.is_in_decoded(bytes, layers));
         if let Some(word) = word.filter(|_| !holds_one) {
             self.clean_runs[layers].borrow_mut().insert(word.into());
         }
@@ -96,10 +110,15 @@ impl Secrets {
 
     /// Most decodings are noise, which is searched as it is but not decoded further.
     fn is_in_decoded(&self, bytes: &[u8], layers: usize) -> bool {
-        let readable =
-            bytes.utf8_chunks().map(|chunk| chunk.valid()).max_by_key(|text| text.len()).unwrap_or_default();
+        let readable = bytes
+            .utf8_chunks()
+            .map(|chunk| chunk.valid())
+            .max_by_key(|text| text.len())
+            .unwrap_or_default();
         let is_text = readable.len() * 2 > bytes.len();
-        !self.find_copies(bytes, if is_text { layers } else { 0 }).is_empty()
+        !self
+            .find_copies(bytes, if is_text { layers } else { 0 })
+            .is_empty()
             || (is_text && (self.is_whole(readable) || !patterns::find(readable).is_empty()))
     }
 }
@@ -108,7 +127,9 @@ impl Secrets {
 pub(super) fn is_telling(secret: &str) -> bool {
     let has = |test: fn(&u8) -> bool| secret.bytes().any(|byte| test(&byte));
     secret.len() >= 8
-        || (secret.len() >= 6 && has(u8::is_ascii_alphabetic) && has(|byte| !byte.is_ascii_lowercase()))
+        || (secret.len() >= 6
+            && has(u8::is_ascii_alphabetic)
+            && has(|byte| !byte.is_ascii_lowercase()))
 }
 
 pub(super) fn merge(text: &str, mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
@@ -142,7 +163,9 @@ mod tests {
     use super::*;
 
     fn mask(secrets: &[&str], text: &str) -> String {
-        Secrets::new(secrets.iter().map(|secret| secret.to_string()).collect()).mask(text).into_owned()
+        Secrets::new(secrets.iter().map(|secret| secret.to_string()).collect())
+            .mask(text)
+            .into_owned()
     }
 
     #[test]
@@ -154,7 +177,11 @@ mod tests {
             r#"p@ss w\"\u003crd\u0026é"#,
             "p@ss w&quot;&lt;rd&amp;é",
         ] {
-            assert_eq!(mask(&secret, &format!("a={copy};")), "a=(sensitive);", "{copy}");
+            assert_eq!(
+                mask(&secret, &format!("a={copy};")),
+                "a=(sensitive);",
+                "{copy}"
+            );
         }
     }
 
@@ -163,7 +190,10 @@ mod tests {
         // "user:Walrus41Old", after letters that shift it.
         for prefix in ["", "x", "xy", "xyz/"] {
             assert_eq!(
-                mask(&["Walrus41Old"], &format!("a {prefix}dXNlcjpXYWxydXM0MU9sZA== b")),
+                mask(
+                    &["Walrus41Old"],
+                    &format!("a {prefix}dXNlcjpXYWxydXM0MU9sZA== b")
+                ),
                 "a (sensitive) b"
             );
         }
@@ -182,6 +212,9 @@ mod tests {
 
     #[test]
     fn overlapping_secrets_leave_nothing_between() {
-        assert_eq!(mask(&["abcd1234", "1234wxyz"], "<abcd1234wxyz>"), "<(sensitive)>");
+        assert_eq!(
+            mask(&["abcd1234", "1234wxyz"], "<abcd1234wxyz>"),
+            "<(sensitive)>"
+        );
     }
 }

@@ -111,7 +111,10 @@ pub fn is_secret_name(name: &str) -> bool {
 
 pub(super) fn ends_as_secret(name: &str) -> bool {
     // The commonest names with a stem in them.
-    if ["_id", "_arn", "_name"].iter().any(|end| name.ends_with(end)) {
+    if ["_id", "_arn", "_name"]
+        .iter()
+        .any(|end| name.ends_with(end))
+    {
         return false;
     }
     let mut joined = String::with_capacity(name.len());
@@ -134,15 +137,17 @@ pub(super) fn ends_as_secret(name: &str) -> bool {
         let bare = rest.trim_end_matches(|letter: char| letter.is_ascii_digit());
         let bare_word = bare.get(start..).unwrap_or_default();
         // Comparing one letter first spares most of the calls.
-        let ends_so =
-            |ending: &&str| ending.as_bytes().last() == bare.as_bytes().last() && bare.ends_with(ending);
+        let ends_so = |ending: &&str| {
+            ending.as_bytes().last() == bare.as_bytes().last() && bare.ends_with(ending)
+        };
         if HARMLESS.iter().any(ends_so) {
             return false;
         }
         if WORDS.contains(&bare_word) || ENDINGS.iter().any(ends_so) {
             return true;
         }
-        if !(bare_word.is_empty() || QUALIFIERS.contains(&word) || QUALIFIERS.contains(&bare_word)) {
+        if !(bare_word.is_empty() || QUALIFIERS.contains(&word) || QUALIFIERS.contains(&bare_word))
+        {
             return false;
         }
         rest = &rest[..start];
@@ -156,22 +161,43 @@ pub fn is_secret_entry(map: &Map, key: &str, value: &Value) -> bool {
         return false;
     }
     let is_named_value = key.eq_ignore_ascii_case("value")
-        && LABELS.iter().any(|label| map.get(label).and_then(Value::as_str).is_some_and(is_secret_name));
+        && LABELS.iter().any(|label| {
+            map.get(label)
+                .and_then(Value::as_str)
+                .is_some_and(is_secret_name)
+        });
     (is_named_value || is_secret_name(key)) && could_be_secret(value)
 }
 
 /// Whether a type's name says that its payload is secret.
 pub fn is_secret_store(resource_type: &str) -> bool {
     resource_type.split('_').any(|word| {
-        ["secret", "sensitive", "password", "credential", "credentials", "token", "key", "variable"]
-            .contains(&word)
+        [
+            "secret",
+            "sensitive",
+            "password",
+            "credential",
+            "credentials",
+            "token",
+            "key",
+            "variable",
+        ]
+        .contains(&word)
     })
 }
 
 /// A wider net than [`is_secret_entry`], for input that lacks the provider's own marks.
 pub fn is_suspect(name: &str, value: &Value, in_secret_store: bool) -> bool {
-    const PAYLOADS: &[&str] =
-        &["value", "values", "data", "content", "result", "plaintext", "payload", "key"];
+    const PAYLOADS: &[&str] = &[
+        "value",
+        "values",
+        "data",
+        "content",
+        "result",
+        "plaintext",
+        "payload",
+        "key",
+    ];
     const HINTS: &[&str] = &[
         "key",
         "keys",
@@ -186,12 +212,17 @@ pub fn is_suspect(name: &str, value: &Value, in_secret_store: bool) -> bool {
         "webhook",
     ];
     const POINTERS: &[&str] = &[
-        "id", "ids", "arn", "name", "type", "version", "link", "path", "policy", "strategy", "mode", "usage",
-        "spec",
+        "id", "ids", "arn", "name", "type", "version", "link", "path", "policy", "strategy",
+        "mode", "usage", "spec",
     ];
-    let is_long = value.as_str().is_some_and(|text| text.len() >= 16 && !is_no_secret(text));
+    let is_long = value
+        .as_str()
+        .is_some_and(|text| text.len() >= 16 && !is_no_secret(text));
     let is_hinted = name.split('_').any(|word| HINTS.contains(&word))
-        && !name.rsplit('_').next().is_some_and(|last| POINTERS.contains(&last));
+        && !name
+            .rsplit('_')
+            .next()
+            .is_some_and(|last| POINTERS.contains(&last));
     (in_secret_store && PAYLOADS.contains(&name) && !value.is_empty())
         || (is_long && is_hinted && !name.contains("public"))
 }
@@ -202,7 +233,9 @@ fn could_be_secret(value: &Value) -> bool {
         Value::String(text) => !is_no_secret(text),
         Value::Number(digits) => digits.len() >= 4,
         Value::Json(..) => true,
-        Value::List(items) => items.iter().any(|item| item.as_str().is_some() && could_be_secret(item)),
+        Value::List(items) => items
+            .iter()
+            .any(|item| item.as_str().is_some() && could_be_secret(item)),
         Value::Map(map) => {
             map.get("name").is_none()
                 && map.iter().all(|(_, entry)| entry.as_str().is_some())
@@ -214,9 +247,14 @@ fn could_be_secret(value: &Value) -> bool {
 
 /// A switch, or a pointer to where the secret is kept.
 pub fn is_no_secret(text: &str) -> bool {
-    const SWITCHES: &[&str] =
-        &["", "true", "false", "null", "none", "yes", "no", "enabled", "disabled", "required", "optional"];
-    SWITCHES.iter().any(|switch| text.eq_ignore_ascii_case(switch)) || shapes::is_resource_path(text)
+    const SWITCHES: &[&str] = &[
+        "", "true", "false", "null", "none", "yes", "no", "enabled", "disabled", "required",
+        "optional",
+    ];
+    SWITCHES
+        .iter()
+        .any(|switch| text.eq_ignore_ascii_case(switch))
+        || shapes::is_resource_path(text)
 }
 
 #[cfg(test)]
@@ -230,7 +268,10 @@ mod tests {
             secret_data auth.rootPassword";
         for name in secret.split_whitespace() {
             assert!(is_secret_name(name), "{name}");
-            assert!(STEMS.iter().any(|stem| name.to_lowercase().contains(stem)), "{name}");
+            assert!(
+                STEMS.iter().any(|stem| name.to_lowercase().contains(stem)),
+                "{name}"
+            );
         }
         let plain = "password_length secret_arn secret_name http_tokens bypass kms_key_id key_name hash_key \
             auth_token_update_strategy creation_token user_data value public_key password_wo_version";

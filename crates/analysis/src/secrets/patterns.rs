@@ -76,7 +76,9 @@ fn signs(text: &str) -> impl Iterator<Item = (usize, &'static str, Kind)> {
             let first = groups.trailing_zeros() as usize;
             let step = if groups.is_power_of_two() { GROUPS } else { 1 };
             let starts_here = |(sign, _): &&(&str, Kind)| {
-                bytes.get(at..at + sign.len()).is_some_and(|it| it.eq_ignore_ascii_case(sign.as_bytes()))
+                bytes
+                    .get(at..at + sign.len())
+                    .is_some_and(|it| it.eq_ignore_ascii_case(sign.as_bytes()))
             };
             if let Some(&(sign, kind)) = signs.iter().skip(first).step_by(step).find(starts_here) {
                 return Some((at, sign, kind));
@@ -129,7 +131,9 @@ pub fn find(text: &str) -> Vec<Range<usize>> {
                 Kind::Url => url_password(text, at + sign.len()),
                 Kind::Pem => private_key(text, at + sign.len()),
                 Kind::Token => token(text, at..at + sign.len(), sign),
-                Kind::Name => secret_name_around(text, at).and_then(|name| assigned_value(text, name)),
+                Kind::Name => {
+                    secret_name_around(text, at).and_then(|name| assigned_value(text, name))
+                }
             });
         }
     }
@@ -138,12 +142,22 @@ pub fn find(text: &str) -> Vec<Range<usize>> {
 
 /// Whether unparsed JSON might hold a secret by its name. It spares parsing most unchanged resources.
 pub fn may_name_secret(json: &str) -> bool {
-    const UNSET: &[&str] = &["\":null", "\":\"\"", "\":false", "\":true", "\":[]", "\":{\"references"];
+    const UNSET: &[&str] = &[
+        "\":null",
+        "\":\"\"",
+        "\":false",
+        "\":true",
+        "\":[]",
+        "\":{\"references",
+    ];
     signs(json).any(|(at, sign, kind)| match kind {
         Kind::Url => url_password(json, at + sign.len()).is_some(),
         Kind::Pem | Kind::Token => false,
-        Kind::Name => secret_name_around(json, at)
-            .is_some_and(|name| !UNSET.iter().any(|unset| json[name.end..].starts_with(unset))),
+        Kind::Name => secret_name_around(json, at).is_some_and(|name| {
+            !UNSET
+                .iter()
+                .any(|unset| json[name.end..].starts_with(unset))
+        }),
     })
 }
 
@@ -161,8 +175,19 @@ fn secret_name_around(text: &str, at: usize) -> Option<Range<usize>> {
     const LONGEST: usize = 64;
     let is_name_part = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
     let bytes = text.as_bytes();
-    let start = at - bytes[..at].iter().rev().take(LONGEST).take_while(|byte| is_name_part(byte)).count();
-    let end = at + bytes[at..].iter().take(LONGEST).take_while(|byte| is_name_part(byte)).count();
+    let start = at
+        - bytes[..at]
+            .iter()
+            .rev()
+            .take(LONGEST)
+            .take_while(|byte| is_name_part(byte))
+            .count();
+    let end = at
+        + bytes[at..]
+            .iter()
+            .take(LONGEST)
+            .take_while(|byte| is_name_part(byte))
+            .count();
     names::ends_as_secret(&text[start..end]).then_some(start..end)
 }
 
@@ -171,18 +196,24 @@ fn assigned_value(text: &str, name: Range<usize>) -> Option<Range<usize>> {
     let (before, is_flag) = (&text[..name.start], text[name.clone()].starts_with("--"));
     let after_name = text[name.end..].trim_start_matches(['\\', '"', '\'']);
     let spaced = after_name.trim_start_matches([' ', '\t']);
-    let sign = ["=>", ":=", "=", ":"].into_iter().find(|sign| spaced.starts_with(sign));
+    let sign = ["=>", ":=", "=", ":"]
+        .into_iter()
+        .find(|sign| spaced.starts_with(sign));
     let rest = match sign {
         // `…:secret:name` in an ARN, and `/etc/passwd:…`, assign nothing.
         Some(":") if before.ends_with([':', '/']) => return None,
         Some(sign) => &spaced[sign.len()..],
         None if is_flag && spaced.len() < after_name.len() && !spaced.starts_with('-') => spaced,
-        None if text[name.end..].starts_with([' ', '\t']) && spaced.starts_with(['\'', '"']) => spaced,
+        None if text[name.end..].starts_with([' ', '\t']) && spaced.starts_with(['\'', '"']) => {
+            spaced
+        }
         None if before.ends_with('<') => after_name.strip_prefix('>')?,
         None => return None,
     };
     let rest = rest.trim_start_matches([' ', '\t']);
-    let quote = ["\\\"", "\"", "'"].into_iter().find(|quote| rest.starts_with(quote));
+    let quote = ["\\\"", "\"", "'"]
+        .into_iter()
+        .find(|quote| rest.starts_with(quote));
     let rest = &rest[quote.map_or(0, str::len)..];
     let line = &rest[..rest.find(['\n', '\r']).unwrap_or(rest.len())];
     let length = match quote {
@@ -192,7 +223,10 @@ fn assigned_value(text: &str, name: Range<usize>) -> Option<Range<usize>> {
         None if before.ends_with(['?', '&']) => line.find(['&', ' ', '"', '\'']),
         // YAML's plain scalars and HTTP headers run to the end of the line.
         None if sign == Some(":")
-            && before.rsplit('\n').next().is_some_and(|it| it.trim_matches([' ', '-']).is_empty()) =>
+            && before
+                .rsplit('\n')
+                .next()
+                .is_some_and(|it| it.trim_matches([' ', '-']).is_empty()) =>
         {
             None
         }
@@ -201,7 +235,8 @@ fn assigned_value(text: &str, name: Range<usize>) -> Option<Range<usize>> {
     let value = line[..length.unwrap_or(line.len())].trim_end();
     let is_structure = quote.is_none() && value.starts_with(['{', '[', '|', '>', '<', '(']);
     let start = text.len() - rest.len();
-    (!is_structure && is_literal(value.trim_end_matches([',', '}']))).then_some(start..start + value.len())
+    (!is_structure && is_literal(value.trim_end_matches([',', '}'])))
+        .then_some(start..start + value.len())
 }
 
 fn closing_quote(line: &str) -> Option<usize> {
@@ -216,9 +251,15 @@ fn closing_quote(line: &str) -> Option<usize> {
 /// Not a switch, a pointer, or a variable that a shell or template fills in.
 fn is_literal(value: &str) -> bool {
     let is_variable = value.strip_prefix('$').is_some_and(|name| {
-        name.starts_with(['{', '(']) || name.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_')
+        name.starts_with(['{', '('])
+            || name
+                .bytes()
+                .all(|byte| byte.is_ascii_uppercase() || byte == b'_')
     });
-    !(is_variable || value.starts_with("{{") || value.starts_with(super::MASK) || names::is_no_secret(value))
+    !(is_variable
+        || value.starts_with("{{")
+        || value.starts_with(super::MASK)
+        || names::is_no_secret(value))
 }
 
 fn url_password(text: &str, start: usize) -> Option<Range<usize>> {
@@ -229,23 +270,42 @@ fn url_password(text: &str, start: usize) -> Option<Range<usize>> {
         .take(512)
         .find(|(_, letter)| is_end(*letter))
         .map_or(rest.floor_char_boundary(512), |it| it.0)];
-    let (user, tail) = url.split_once(':').filter(|(user, _)| !user.contains('/'))?;
+    let (user, tail) = url
+        .split_once(':')
+        .filter(|(user, _)| !user.contains('/'))?;
     let (password, _) = tail.rsplit_once('@')?;
     // `host:5000/image@sha256…` has a port, not a password.
-    let is_port = password.split_once('/').is_some_and(|(port, _)| port.parse::<u16>().is_ok());
+    let is_port = password
+        .split_once('/')
+        .is_some_and(|(port, _)| port.parse::<u16>().is_ok());
     let from = start + user.len() + 1;
     (!is_port && is_literal(password)).then_some(from..from + password.len())
 }
 
 fn private_key(text: &str, start: usize) -> Option<Range<usize>> {
-    let is_opening = text[..start].rsplit("-----").nth(1).is_some_and(|label| label.starts_with("BEGIN"));
-    is_opening.then(|| start..text[start..].find("-----END").map_or(text.len(), |length| start + length))
+    let is_opening = text[..start]
+        .rsplit("-----")
+        .nth(1)
+        .is_some_and(|label| label.starts_with("BEGIN"));
+    is_opening.then(|| {
+        start
+            ..text[start..]
+                .find("-----END")
+                .map_or(text.len(), |length| start + length)
+    })
 }
 
 fn token(text: &str, found: Range<usize>, prefix: &str) -> Option<Range<usize>> {
     let is_token_part = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-./+=".contains(byte);
-    let length = text.as_bytes()[found.end..].iter().take_while(|byte| is_token_part(byte)).count();
-    let start = if prefix.ends_with([' ', '/']) { found.end } else { found.start };
+    let length = text.as_bytes()[found.end..]
+        .iter()
+        .take_while(|byte| is_token_part(byte))
+        .count();
+    let start = if prefix.ends_with([' ', '/']) {
+        found.end
+    } else {
+        found.start
+    };
     (&text[found.clone()] == prefix && length >= 16).then_some(start..found.end + length)
 }
 
@@ -270,7 +330,10 @@ mod tests {
             ("postgres://app:p@ss/w@db:5432/app", "p@ss/w"),
             ("https://example.com/?token=abc&page=2", "abc"),
             ("<password>abc</password>", "abc"),
-            ("-----BEGIN RSA PRIVATE KEY-----\nabc\n-----END RSA PRIVATE KEY-----", "\nabc\n"),
+            (
+                "-----BEGIN RSA PRIVATE KEY-----\nabc\n-----END RSA PRIVATE KEY-----",
+                "\nabc\n",
+            ),
         ] {
             assert_eq!(found(text), [secret], "{text}");
         }
@@ -280,7 +343,10 @@ mod tests {
     fn each_sign_is_found_in_any_case_at_either_end() {
         for (sign, _) in SIGNS.iter() {
             let text = format!("{sign} and {}", sign.to_uppercase());
-            let places: Vec<usize> = signs(&text).filter(|it| it.1 == *sign).map(|it| it.0).collect();
+            let places: Vec<usize> = signs(&text)
+                .filter(|it| it.1 == *sign)
+                .map(|it| it.0)
+                .collect();
             assert_eq!(places, [0, sign.len() + 5], "{sign}");
         }
     }

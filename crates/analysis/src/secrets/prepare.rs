@@ -11,7 +11,9 @@ pub fn correct_marks(plan: &mut Plan, knowledge: &Knowledge, collector: &mut Col
     for change in plan.changes.iter_mut().chain(&mut plan.drift) {
         for name in secret_attributes(&change.address, knowledge) {
             // Where one side is marked already, the difference in marks may be the whole change.
-            if !change.before.attribute(name).is_sensitive() && !change.after.attribute(name).is_sensitive() {
+            if !change.before.attribute(name).is_sensitive()
+                && !change.after.attribute(name).is_sensitive()
+            {
                 for side in [&mut change.before, &mut change.after] {
                     if let Value::Map(map) = side
                         && let Some(value) = map.get_mut(name)
@@ -29,7 +31,11 @@ pub fn correct_marks(plan: &mut Plan, knowledge: &Knowledge, collector: &mut Col
             mark_suspects(&mut change.after, is_vault);
         }
     }
-    for output in plan.outputs.iter_mut().filter(|output| names::is_secret_name(&output.name)) {
+    for output in plan
+        .outputs
+        .iter_mut()
+        .filter(|output| names::is_secret_name(&output.name))
+    {
         output.before.mark();
         output.after.mark();
     }
@@ -44,7 +50,9 @@ pub fn correct_marks(plan: &mut Plan, knowledge: &Knowledge, collector: &mut Col
 /// Where the provider's own marks are missing, whatever might have had one is marked.
 fn mark_suspects(value: &mut Value, is_vault: bool) {
     match value {
-        Value::List(items) => items.iter_mut().for_each(|item| mark_suspects(item, is_vault)),
+        Value::List(items) => items
+            .iter_mut()
+            .for_each(|item| mark_suspects(item, is_vault)),
         Value::Map(map) => {
             for (name, entry) in map.iter_mut() {
                 if names::is_suspect(name, entry, is_vault) {
@@ -60,27 +68,45 @@ fn mark_suspects(value: &mut Value, is_vault: bool) {
 
 pub(super) fn secret_attributes<'a>(address: &Address, knowledge: &'a Knowledge) -> &'a [String] {
     let names = match address.mode {
-        Mode::Data => knowledge.lookup(&address.resource_type).map(|lookup| &lookup.secret),
-        Mode::Managed | Mode::Ephemeral => {
-            knowledge.listed(&address.resource_type).map(|traits| &traits.secret)
-        }
+        Mode::Data => knowledge
+            .lookup(&address.resource_type)
+            .map(|lookup| &lookup.secret),
+        Mode::Managed | Mode::Ephemeral => knowledge
+            .listed(&address.resource_type)
+            .map(|traits| &traits.secret),
     };
     names.map_or(&[], Vec::as_slice)
 }
 
 fn add_public_values(plan: &Plan, knowledge: &Knowledge, collector: &mut Collector) {
-    for object in plan.untouched.iter().filter(|object| object.address.mode == Mode::Data) {
-        let condition =
-            knowledge.lookup(&object.address.resource_type).and_then(|lookup| lookup.public_if.as_ref());
+    for object in plan
+        .untouched
+        .iter()
+        .filter(|object| object.address.mode == Mode::Data)
+    {
+        let condition = knowledge
+            .lookup(&object.address.resource_type)
+            .and_then(|lookup| lookup.public_if.as_ref());
         if condition.is_none_or(|condition| condition.holds(object.value.get()) != Some(true)) {
             continue;
         }
         // A short public value, such as "1", could equal a real secret by chance.
-        let mut add = |text: &str| collector.public.extend((text.len() >= 8).then(|| text.to_owned()));
-        for text in object.value.get().entries().filter_map(|(_, value)| value.as_str()) {
+        let mut add = |text: &str| {
+            collector
+                .public
+                .extend((text.len() >= 8).then(|| text.to_owned()))
+        };
+        for text in object
+            .value
+            .get()
+            .entries()
+            .filter_map(|(_, value)| value.as_str())
+        {
             add(text);
             if let Some(document) = content::parse(text) {
-                document.value.for_each_leaf(&mut |_, leaf| add(leaf.as_str().unwrap_or_default()));
+                document
+                    .value
+                    .for_each_leaf(&mut |_, leaf| add(leaf.as_str().unwrap_or_default()));
             }
         }
     }
@@ -90,9 +116,14 @@ fn add_public_values(plan: &Plan, knowledge: &Knowledge, collector: &mut Collect
 fn unmark_public(before: &mut Value, after: &mut Value, collector: &mut Collector) {
     let new = after.as_str().filter(|new| collector.public.contains(*new));
     if let Some(new) = new {
-        let is_predecessor =
-            |old: &str| shapes::id_prefix(old).is_some_and(|kind| Some(kind) == shapes::id_prefix(new));
-        if before.is_null() || before.as_str().is_some_and(|old| old != new && is_predecessor(old)) {
+        let is_predecessor = |old: &str| {
+            shapes::id_prefix(old).is_some_and(|kind| Some(kind) == shapes::id_prefix(new))
+        };
+        if before.is_null()
+            || before
+                .as_str()
+                .is_some_and(|old| old != new && is_predecessor(old))
+        {
             collector.public.extend(before.as_str().map(str::to_owned));
             *before = before.plain().clone();
             *after = after.plain().clone();
@@ -110,13 +141,21 @@ fn unmark_public(before: &mut Value, after: &mut Value, collector: &mut Collecto
                 if !may_be_public {
                     continue;
                 }
-                let old = if let Value::Map(old) = before { old.get_mut(key) } else { None };
+                let old = if let Value::Map(old) = before {
+                    old.get_mut(key)
+                } else {
+                    None
+                };
                 unmark_public(old.unwrap_or(&mut Value::Null), entry, collector);
             }
         }
         (before, Value::List(new)) => {
             for (index, item) in new.iter_mut().enumerate() {
-                let old = if let Value::List(old) = before { old.get_mut(index) } else { None };
+                let old = if let Value::List(old) = before {
+                    old.get_mut(index)
+                } else {
+                    None
+                };
                 unmark_public(old.unwrap_or(&mut Value::Null), item, collector);
             }
         }

@@ -13,7 +13,12 @@ impl Secrets {
     pub fn scrub(&self, report: &mut Report, source_names: impl FnOnce() -> String) {
         let mut present: FxHashSet<&str> = FxHashSet::default();
         let mut search = |text: &str| {
-            present.extend(self.telling.find(text.as_bytes()).into_iter().map(|(_, secret)| secret.as_str()));
+            present.extend(
+                self.telling
+                    .find(text.as_bytes())
+                    .into_iter()
+                    .map(|(_, secret)| secret.as_str()),
+            );
         };
         report.for_each_text(&mut |text| {
             search(text);
@@ -28,13 +33,21 @@ impl Secrets {
             return;
         }
         let names = source_names();
-        let spellings = present.into_iter().filter(|secret| !names.contains(secret)).flat_map(|secret| {
-            let quoted = whyplan_plan::hcl_string(secret);
-            [secret.to_owned(), quoted[1..quoted.len() - 1].to_owned()]
-        });
+        let spellings = present
+            .into_iter()
+            .filter(|secret| !names.contains(secret))
+            .flat_map(|secret| {
+                let quoted = whyplan_plan::hcl_string(secret);
+                [secret.to_owned(), quoted[1..quoted.len() - 1].to_owned()]
+            });
         let leaked = Self::new(spellings.collect());
         report.for_each_text(&mut |text| {
-            let found = leaked.telling.find(text.as_bytes()).into_iter().map(|(range, _)| range).collect();
+            let found = leaked
+                .telling
+                .find(text.as_bytes())
+                .into_iter()
+                .map(|(range, _)| range)
+                .collect();
             *text = replace(text, merge(text, found)).into_owned();
         });
     }

@@ -21,7 +21,14 @@ pub fn write(page: &mut Page, indent: usize, rows: &[DiffRow], verbose: bool) {
     if shown.len() < rows.len() {
         page.line(
             indent + 2,
-            [(DIM, format!("({} folded)", count(rows.len() - shown.len(), "more attribute")).as_str())],
+            [(
+                DIM,
+                format!(
+                    "({} folded)",
+                    count(rows.len() - shown.len(), "more attribute")
+                )
+                .as_str(),
+            )],
         );
     }
 }
@@ -40,16 +47,40 @@ fn pieces(value: &Shown, style: Style) -> Vec<(Style, &str)> {
     value
         .pieces()
         .into_iter()
-        .map(|(text, changed)| (if changed { style.bold().underline() } else { style }, text))
+        .map(|(text, changed)| {
+            (
+                if changed {
+                    style.bold().underline()
+                } else {
+                    style
+                },
+                text,
+            )
+        })
         .collect()
 }
 
 fn write_row(page: &mut Page, indent: usize, row: &DiffRow) {
     let mut remarks: Vec<String> = row.note.iter().cloned().collect();
-    remarks.extend((!row.decoded.is_empty()).then(|| format!("decoded from {}", row.decoded.join(", "))));
-    let remarks = if remarks.is_empty() { String::new() } else { format!("  # {}", remarks.join("; ")) };
-    let tail =
-        [(RED.bold(), if row.forces { "  # forces replacement" } else { "" }), (DIM, remarks.as_str())];
+    remarks.extend(
+        (!row.decoded.is_empty()).then(|| format!("decoded from {}", row.decoded.join(", "))),
+    );
+    let remarks = if remarks.is_empty() {
+        String::new()
+    } else {
+        format!("  # {}", remarks.join("; "))
+    };
+    let tail = [
+        (
+            RED.bold(),
+            if row.forces {
+                "  # forces replacement"
+            } else {
+                ""
+            },
+        ),
+        (DIM, remarks.as_str()),
+    ];
     let mut line = vec![
         (colour(row.edit), row.edit.label()),
         (PLAIN, " "),
@@ -60,7 +91,10 @@ fn write_row(page: &mut Page, indent: usize, row: &DiffRow) {
         .into_iter()
         .filter_map(|(edit, side)| Some((edit, side.as_ref()?)))
         .collect();
-    let length: usize = sides.iter().map(|(_, side)| display_width(&side.text) + 4).sum();
+    let length: usize = sides
+        .iter()
+        .map(|(_, side)| display_width(&side.text) + 4)
+        .sum();
     let fits = sides.iter().all(|(_, side)| !side.text.contains('\n'))
         && indent + 2 + display_width(&row.path) + length <= page.width;
     for (position, (edit, side)) in sides.iter().enumerate().filter(|_| fits) {
@@ -70,14 +104,23 @@ fn write_row(page: &mut Page, indent: usize, row: &DiffRow) {
     page.line(indent, line.into_iter().chain(tail));
 
     let mut signed = |edit: Edit, parts: Vec<(Style, &str)>| {
-        page.line(indent + 4, [(colour(edit), edit.label()), (PLAIN, " ")].into_iter().chain(parts))
+        page.line(
+            indent + 4,
+            [(colour(edit), edit.label()), (PLAIN, " ")]
+                .into_iter()
+                .chain(parts),
+        )
     };
     for (edit, side) in sides.into_iter().filter(|_| !fits) {
         if side.text.contains('\n') {
-            side.text.lines().for_each(|text| signed(edit, vec![(colour(edit), text)]));
+            side.text
+                .lines()
+                .for_each(|text| signed(edit, vec![(colour(edit), text)]));
         } else {
             signed(edit, pieces(side, colour(edit)));
         }
     }
-    row.lines.iter().for_each(|it| signed(it.edit, pieces(&it.line, colour(it.edit))));
+    row.lines
+        .iter()
+        .for_each(|it| signed(it.edit, pieces(&it.line, colour(it.edit))));
 }

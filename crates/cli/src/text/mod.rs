@@ -18,23 +18,37 @@ const MARGIN: usize = 11;
 
 /// The terminal's width, but no more than is good to read.
 pub fn width() -> usize {
-    let columns = std::env::var("COLUMNS").ok().and_then(|text| text.parse().ok());
-    let terminal =
-        || terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| usize::from(width.0));
+    let columns = std::env::var("COLUMNS")
+        .ok()
+        .and_then(|text| text.parse().ok());
+    let terminal = || {
+        terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| usize::from(width.0))
+    };
     columns.or_else(terminal).unwrap_or(100).clamp(40, 120)
 }
 
 /// The text has colour codes, which the output stream drops where they are not wanted.
 pub fn render(report: &Report, width: usize, verbose: bool) -> String {
-    let mut page = Page { text: String::new(), width };
+    let mut page = Page {
+        text: String::new(),
+        width,
+    };
     let verdict = &report.verdict;
     let label = format!(
         "{}{}  ",
         verdict.severity.name().to_uppercase(),
         if verdict.complete { "" } else { ", INCOMPLETE" }
     );
-    page.paragraph(0, (severity_style(verdict.severity), &label), BOLD, &verdict.headline);
-    page.line(0, [(PLAIN, format!("Plan: {}.", report.summary.line()).as_str())]);
+    page.paragraph(
+        0,
+        (severity_style(verdict.severity), &label),
+        BOLD,
+        &verdict.headline,
+    );
+    page.line(
+        0,
+        [(PLAIN, format!("Plan: {}.", report.summary.line()).as_str())],
+    );
     for warning in report.warnings.iter().chain(&report.shortening()) {
         page.paragraph(0, (YELLOW.bold(), "Warning: "), PLAIN, warning);
     }
@@ -48,7 +62,10 @@ pub fn render(report: &Report, width: usize, verbose: bool) -> String {
 /// Sentences as wrapped paragraphs, with a blank line between them.
 pub fn paragraphs(sentences: &[String], width: usize) -> String {
     let wrapped = sentences.iter().map(|sentence| {
-        let mut page = Page { text: String::new(), width };
+        let mut page = Page {
+            text: String::new(),
+            width,
+        };
         page.paragraph(0, (PLAIN, ""), PLAIN, sentence);
         page.text
     });
@@ -65,7 +82,9 @@ fn severity_style(severity: Severity) -> Style {
 }
 
 fn in_unit(unit: &Option<String>) -> String {
-    unit.as_ref().map(|unit| format!(" (in {})", code(unit))).unwrap_or_default()
+    unit.as_ref()
+        .map(|unit| format!(" (in {})", code(unit)))
+        .unwrap_or_default()
 }
 
 fn write_story(page: &mut Page, report: &Report, number: usize, story: &Story, verbose: bool) {
@@ -78,14 +97,22 @@ fn write_story(page: &mut Page, report: &Report, number: usize, story: &Story, v
         &format!("{}{}", story.title, in_unit(&story.unit)),
     );
     let is_all_there_is = report.stories.len() == 1;
-    let Some(digest) = report.digest(story).filter(|_| verbose || !story.noise || is_all_there_is) else {
+    let Some(digest) = report
+        .digest(story)
+        .filter(|_| verbose || !story.noise || is_all_there_is)
+    else {
         return;
     };
     write_findings(page, story, &digest, verbose);
 
     page.blank();
     let most = if verbose { usize::MAX } else { MOST_CHANGES };
-    for change in story.changes.iter().take(most).map(|index| &report.changes[*index]) {
+    for change in story
+        .changes
+        .iter()
+        .take(most)
+        .map(|index| &report.changes[*index])
+    {
         write_change(page, change, &digest, verbose);
     }
     if story.changes.len() > most {
@@ -93,8 +120,11 @@ fn write_story(page: &mut Page, report: &Report, number: usize, story: &Story, v
             3,
             [(
                 DIM,
-                format!("and {}; --verbose shows all", count(story.changes.len() - most, "more change"))
-                    .as_str(),
+                format!(
+                    "and {}; --verbose shows all",
+                    count(story.changes.len() - most, "more change")
+                )
+                .as_str(),
             )],
         );
     }
@@ -105,8 +135,11 @@ fn write_findings(page: &mut Page, story: &Story, digest: &Digest<'_>, verbose: 
         page.paragraph(3, (style, &format!("{label:<8}")), PLAIN, sentence)
     };
     fn about<T>(story: &Story, shared: &Shared<'_, T>) -> String {
-        let others =
-            if shared.others > 0 { format!(" and {} like it", shared.others) } else { String::new() };
+        let others = if shared.others > 0 {
+            format!(" and {} like it", shared.others)
+        } else {
+            String::new()
+        };
         if story.changes.len() > 1 {
             format!(" in {}{others}", code(shared.change.label()))
         } else {
@@ -118,7 +151,12 @@ fn write_findings(page: &mut Page, story: &Story, digest: &Digest<'_>, verbose: 
         page,
         "Why",
         BOLD,
-        &format!("{} ({}): {}", cause.kind.label(), cause.confidence.label(), cause.explanation),
+        &format!(
+            "{} ({}): {}",
+            cause.kind.label(),
+            cause.confidence.label(),
+            cause.explanation
+        ),
     );
     for evidence in cause.evidence.iter().filter(|_| verbose) {
         page.paragraph(MARGIN, (DIM, "- "), DIM, evidence);
@@ -133,7 +171,9 @@ fn write_findings(page: &mut Page, story: &Story, digest: &Digest<'_>, verbose: 
             risk.explanation
         );
         row(page, "Risk", severity_style(risk.severity), &sentence);
-        risk.accepted.iter().for_each(|reason| row(page, "", PLAIN, &format!("Accepted: {}", code(reason))));
+        risk.accepted
+            .iter()
+            .for_each(|reason| row(page, "", PLAIN, &format!("Accepted: {}", code(reason))));
     }
     digest
         .lead
@@ -160,9 +200,18 @@ fn write_findings(page: &mut Page, story: &Story, digest: &Digest<'_>, verbose: 
         } else {
             String::new()
         };
-        row(page, "Fix", GREEN.bold(), &format!("{}. {}{others}", fix.title, fix.cost));
-        fix.code.lines().for_each(|line| page.line(MARGIN + 2, [(GREEN, line)]));
-        fix.source.iter().for_each(|source| page.line(MARGIN, [(DIM, source.as_str())]));
+        row(
+            page,
+            "Fix",
+            GREEN.bold(),
+            &format!("{}. {}{others}", fix.title, fix.cost),
+        );
+        fix.code
+            .lines()
+            .for_each(|line| page.line(MARGIN + 2, [(GREEN, line)]));
+        fix.source
+            .iter()
+            .for_each(|source| page.line(MARGIN, [(DIM, source.as_str())]));
     }
 }
 
@@ -175,19 +224,37 @@ fn write_change(page: &mut Page, change: &Change, digest: &Digest<'_>, verbose: 
     };
     let mut remarks = vec![change.action_label().to_owned()];
     remarks.extend(change.order.map(|order| order.label().to_owned()));
-    remarks.extend(change.moved_from.as_ref().map(|old| format!("moved from {old}")));
+    remarks.extend(
+        change
+            .moved_from
+            .as_ref()
+            .map(|old| format!("moved from {old}")),
+    );
     remarks.extend((change.imported && change.action != Action::NoOp).then(|| "imported".into()));
-    remarks.extend(change.unknown_type.then(|| "risks of this type not known".into()));
+    remarks.extend(
+        change
+            .unknown_type
+            .then(|| "risks of this type not known".into()),
+    );
     let sign = format!("{:>3} ", change.action.sign(change.order));
     page.line(
         3,
-        [(style.bold(), sign.as_str()), (BOLD, &change.label()), (DIM, &format!("  {}", remarks.join(", ")))],
+        [
+            (style.bold(), sign.as_str()),
+            (BOLD, &change.label()),
+            (DIM, &format!("  {}", remarks.join(", "))),
+        ],
     );
     let is_lead = std::ptr::eq(change, digest.lead);
     if !is_lead && (verbose || change.cause.follows.is_some() || change.action == Action::Read) {
         page.paragraph(7, (PLAIN, ""), DIM, &change.cause.explanation);
     }
-    if verbose || matches!(change.action, Action::Update | Action::Replace | Action::Unknown) {
+    if verbose
+        || matches!(
+            change.action,
+            Action::Update | Action::Replace | Action::Unknown
+        )
+    {
         diff::write(page, 7, &change.diff, verbose);
     }
 }
@@ -198,8 +265,15 @@ fn write_rest(page: &mut Page, report: &Report, verbose: bool) {
         page.line(0, [(BOLD, text)]);
     };
     for notice in &report.notices {
-        let address = notice.address.as_ref().map(|address| format!(": {address}")).unwrap_or_default();
-        heading(page, &format!("{}{address}{}", notice.kind.label(), in_unit(&notice.unit)));
+        let address = notice
+            .address
+            .as_ref()
+            .map(|address| format!(": {address}"))
+            .unwrap_or_default();
+        heading(
+            page,
+            &format!("{}{address}{}", notice.kind.label(), in_unit(&notice.unit)),
+        );
         textwrap::wrap(&notice.message, page.width - 3)
             .iter()
             .for_each(|line| page.line(3, [(PLAIN, line.as_ref())]));
@@ -208,7 +282,10 @@ fn write_rest(page: &mut Page, report: &Report, verbose: bool) {
         heading(page, "Outputs");
     }
     for output in &report.outputs {
-        output.unit.iter().for_each(|unit| page.line(3, [(DIM, unit.as_str())]));
+        output
+            .unit
+            .iter()
+            .for_each(|unit| page.line(3, [(DIM, unit.as_str())]));
         diff::write(page, 3, &output.diff, verbose);
     }
     let (shown, folded): (Vec<_>, Vec<_>) = report.drift.iter().partition(|drift| {
@@ -222,7 +299,14 @@ fn write_rest(page: &mut Page, report: &Report, verbose: bool) {
             3,
             [
                 (PLAIN, drift.address.as_str()),
-                (DIM, if drift.action == Action::Delete { "  deleted" } else { "" }),
+                (
+                    DIM,
+                    if drift.action == Action::Delete {
+                        "  deleted"
+                    } else {
+                        ""
+                    },
+                ),
                 (DIM, &in_unit(&drift.unit)),
             ],
         );

@@ -27,8 +27,14 @@ impl Page {
 
     /// One line that is never wrapped: code, or a part of a diff.
     pub fn line<'a>(&mut self, indent: usize, parts: impl IntoIterator<Item = (Style, &'a str)>) {
-        let mut parts = parts.into_iter().filter(|(_, text)| !text.is_empty()).peekable();
-        self.text.extend(std::iter::repeat_n(' ', if parts.peek().is_some() { indent } else { 0 }));
+        let mut parts = parts
+            .into_iter()
+            .filter(|(_, text)| !text.is_empty())
+            .peekable();
+        self.text.extend(std::iter::repeat_n(
+            ' ',
+            if parts.peek().is_some() { indent } else { 0 },
+        ));
         parts.for_each(|(style, text)| self.put(style, text));
         self.blank();
     }
@@ -66,7 +72,10 @@ fn words(sentence: &str, style: Style) -> Vec<Vec<(Style, String)>> {
     for span in spans(sentence) {
         let pieces: Vec<(Style, String)> = match span {
             Span::Code(text) => vec![(style.fg_color(CYAN.get_fg_color()), format!("`{text}`"))],
-            Span::Words(text) => text.split(' ').map(|word| (style, word.to_owned())).collect(),
+            Span::Words(text) => text
+                .split(' ')
+                .map(|word| (style, word.to_owned()))
+                .collect(),
         };
         for (position, piece) in pieces.into_iter().enumerate() {
             match words.last_mut() {

@@ -15,29 +15,48 @@ use crate::model::{
 };
 
 /// Fields that repeat the address.
-const ADDRESS_PARTS: &[&str] = &["module_address", "mode", "type", "name", "index", "index_unknown"];
+const ADDRESS_PARTS: &[&str] = &[
+    "module_address",
+    "mode",
+    "type",
+    "name",
+    "index",
+    "index_unknown",
+];
 /// Fields of a change that add nothing to its values.
 const UNUSED: &[&str] = &["before_identity", "after_identity", "generated_config"];
 
 /// Each address that the plan has an entry for, with the sensitive marks of its old value as they are written.
 pub(super) type Listed<'a> = FxHashMap<Cow<'a, str>, &'a str>;
 
-pub(super) fn read_resources<'a>(document: &mut Fields<'a>, plan: &mut Plan) -> Result<Listed<'a>, Problem> {
+pub(super) fn read_resources<'a>(
+    document: &mut Fields<'a>,
+    plan: &mut Plan,
+) -> Result<Listed<'a>, Problem> {
     let mut listed = Listed::default();
     for entry in document.take_each("resource_changes")? {
         let entry = entry?;
-        let address = entry.peek("address").and_then(Node::string).unwrap_or_default();
+        let address = entry
+            .peek("address")
+            .and_then(Node::string)
+            .unwrap_or_default();
         let (change, values) = read_header(entry, plan)?;
-        let marks = values.peek("before_sensitive").filter(|_| change.deposed.is_none());
+        let marks = values
+            .peek("before_sensitive")
+            .filter(|_| change.deposed.is_none());
         listed.insert(address, marks.map_or("", Node::text));
         if change.address.mode == Mode::Ephemeral {
             // Opening one changes nothing, and its values are never stored.
             continue;
         }
         if change.is_untouched() {
-            let mirrors = [values.peek("before_sensitive"), values.peek("after_sensitive")];
+            let mirrors = [
+                values.peek("before_sensitive"),
+                values.peek("after_sensitive"),
+            ];
             if let Some(node) = values.peek("after").or(values.peek("before")) {
-                plan.untouched.push(Object::new(change.address, LazyValue::new(node, &mirrors)));
+                plan.untouched
+                    .push(Object::new(change.address, LazyValue::new(node, &mirrors)));
             }
         } else {
             let change = read_values(change, values, plan)?;
@@ -64,8 +83,9 @@ pub(super) fn read_deferred(
     let mut deferred = Vec::new();
     for mut entry in entries {
         let reason = entry.take_or_default("reason")?;
-        let mut resource: Fields<'_> =
-            entry.take("resource_change")?.ok_or_else(|| missing("resource_change"))?;
+        let mut resource: Fields<'_> = entry
+            .take("resource_change")?
+            .ok_or_else(|| missing("resource_change"))?;
         deferred.push((resource.take_or_default("address")?, reason));
         if let Some(mut values) = resource.take::<Fields<'_>>("change")? {
             keep_for_secrets(&mut values, plan);
@@ -94,7 +114,12 @@ pub(super) fn read_outputs(document: &mut Fields<'_>, plan: &mut Plan) -> Result
         if action == Action::NoOp {
             plan.other_values.push(after.into());
         } else {
-            plan.outputs.push(OutputChange { name: name.into(), action, before, after });
+            plan.outputs.push(OutputChange {
+                name: name.into(),
+                action,
+                before,
+                after,
+            });
         }
     }
     Ok(())
@@ -103,18 +128,32 @@ pub(super) fn read_outputs(document: &mut Fields<'_>, plan: &mut Plan) -> Result
 fn keep_for_secrets(values: &mut Fields<'_>, plan: &mut Plan) {
     for (side, mirror) in [("before", "before_sensitive"), ("after", "after_sensitive")] {
         if let Some(node) = values.node(side) {
-            plan.other_values.push(LazyValue::new(node, &[values.node(mirror)]));
+            plan.other_values
+                .push(LazyValue::new(node, &[values.node(mirror)]));
         }
     }
 }
 
 /// Reads all but the values, and returns the fields that hold those.
-fn read_header<'a>(mut entry: Fields<'a>, plan: &mut Plan) -> Result<(ResourceChange, Fields<'a>), Problem> {
-    let address = parse_address(&entry.take::<Cow<'_, str>>("address")?.ok_or_else(|| missing("address"))?)?;
+fn read_header<'a>(
+    mut entry: Fields<'a>,
+    plan: &mut Plan,
+) -> Result<(ResourceChange, Fields<'a>), Problem> {
+    let address = parse_address(
+        &entry
+            .take::<Cow<'_, str>>("address")?
+            .ok_or_else(|| missing("address"))?,
+    )?;
     let mut values: Fields<'a> = entry.take("change")?.ok_or_else(|| missing("change"))?;
-    let action = if address.mode == Mode::Ephemeral { Action::NoOp } else { read_action(&mut values, plan)? };
+    let action = if address.mode == Mode::Ephemeral {
+        Action::NoOp
+    } else {
+        read_action(&mut values, plan)?
+    };
     let mut change = ResourceChange::new(address, action);
-    let moved_from = entry.take::<String>("previous_address")?.filter(|old| *old != change.address.text);
+    let moved_from = entry
+        .take::<String>("previous_address")?
+        .filter(|old| *old != change.address.text);
     change.moved_from = moved_from.as_deref().map(parse_address).transpose()?;
     change.deposed = entry.take("deposed")?;
     let provider: Option<Cow<'_, str>> = entry.take("provider_name")?;
@@ -125,7 +164,9 @@ fn read_header<'a>(mut entry: Fields<'a>, plan: &mut Plan) -> Result<(ResourceCh
         }
     }
     let import = values.take::<Value>("importing")?;
-    change.import = import.map(|import| Import { id: import.attribute("id").as_str().map(str::to_owned) });
+    change.import = import.map(|import| Import {
+        id: import.attribute("id").as_str().map(str::to_owned),
+    });
     if !change.is_untouched() {
         change.provider = provider.map(|name| provider_source(&name));
     }
@@ -136,7 +177,11 @@ fn read_header<'a>(mut entry: Fields<'a>, plan: &mut Plan) -> Result<(ResourceCh
 /// Terraform 0.12 writes `TYPE` or `TYPE.ALIAS`.
 pub(crate) fn provider_source(name: &str) -> String {
     let source = Provider::without_host(name);
-    source.split_once('.').filter(|_| !source.contains('/')).map_or(source, |(name, _)| name).to_owned()
+    source
+        .split_once('.')
+        .filter(|_| !source.contains('/'))
+        .map_or(source, |(name, _)| name)
+        .to_owned()
 }
 
 fn read_values(
@@ -147,21 +192,34 @@ fn read_values(
     (change.before, change.after) = read_sides(&mut values);
     let paths: Option<Vec<Value>> = values.take("replace_paths")?;
     // Where a reason is given, the format is new enough that no list means no forcing attribute.
-    let stated_none = change.reason.is_some_and(|reason| reason != Reason::CannotUpdate);
-    change.replace_paths =
-        paths.map(|paths| paths.iter().map(path).collect()).or_else(|| stated_none.then(Vec::new));
+    let stated_none = change
+        .reason
+        .is_some_and(|reason| reason != Reason::CannotUpdate);
+    change.replace_paths = paths
+        .map(|paths| paths.iter().map(path).collect())
+        .or_else(|| stated_none.then(Vec::new));
     values.finish(UNUSED, "a field of a change", plan);
     Ok(change)
 }
 
 fn read_sides(values: &mut Fields<'_>) -> (Value, Value) {
     let before = marked(values.node("before"), None, values.node("before_sensitive"));
-    (before, marked(values.node("after"), values.node("after_unknown"), values.node("after_sensitive")))
+    (
+        before,
+        marked(
+            values.node("after"),
+            values.node("after_unknown"),
+            values.node("after_sensitive"),
+        ),
+    )
 }
 
 fn read_action(values: &mut Fields<'_>, plan: &mut Plan) -> Result<Action, Problem> {
     // Most entries of a large plan.
-    if values.peek("actions").is_some_and(|actions| actions.text() == r#"["no-op"]"#) {
+    if values
+        .peek("actions")
+        .is_some_and(|actions| actions.text() == r#"["no-op"]"#)
+    {
         values.node("actions");
         return Ok(Action::NoOp);
     }
@@ -197,8 +255,12 @@ fn path(steps: &Value) -> Path {
 
 /// Terraform 0.12 and deferred plans may write a key that HCL would not, so the key is the part to give up.
 fn parse_address(text: &str) -> Result<Address, Problem> {
-    let without_key =
-        || Address::parse(text.rsplit_once('[')?.0).map(|base| Address { text: text.to_owned(), ..base });
+    let without_key = || {
+        Address::parse(text.rsplit_once('[')?.0).map(|base| Address {
+            text: text.to_owned(),
+            ..base
+        })
+    };
     Address::parse(text)
         .or_else(without_key)
         .ok_or_else(|| Problem::BadShape("one `address` is not a resource address".into()))

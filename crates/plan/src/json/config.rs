@@ -7,22 +7,33 @@ use super::fields::Fields;
 use super::syntax::Node;
 use crate::error::Problem;
 use crate::model::{
-    Body, Expression, LazyBody, Mode, Module, ModuleCall, Plan, ResourceConfig, Setting, Value, Variable,
+    Body, Expression, LazyBody, Mode, Module, ModuleCall, Plan, ResourceConfig, Setting, Value,
+    Variable,
 };
 
 pub(super) fn read(mut configuration: Fields<'_>, plan: &mut Plan) -> Result<(), Problem> {
     let mut constants = Vec::new();
     for (_, mut provider) in configuration.take_named("provider_config")? {
-        keep_constants(&provider.peek("expressions").map(body).unwrap_or_default(), &mut constants);
-        let source = provider.take::<String>("full_name")?.or(provider.take("name")?);
-        if let Some((source, constraint)) = source.zip(provider.take::<String>("version_constraint")?) {
+        keep_constants(
+            &provider.peek("expressions").map(body).unwrap_or_default(),
+            &mut constants,
+        );
+        let source = provider
+            .take::<String>("full_name")?
+            .or(provider.take("name")?);
+        if let Some((source, constraint)) =
+            source.zip(provider.take::<String>("version_constraint")?)
+        {
             let constraints = &mut plan.provider_mut(&source).constraints;
             if !constraints.contains(&constraint) {
                 constraints.push(constraint);
             }
         }
     }
-    plan.config = Some(module(configuration.take_or_default("root_module")?, &mut constants)?);
+    plan.config = Some(module(
+        configuration.take_or_default("root_module")?,
+        &mut constants,
+    )?);
     plan.other_values.push(Value::List(constants).into());
     Ok(())
 }
@@ -32,13 +43,24 @@ fn module(mut json: Fields<'_>, constants: &mut Vec<Value>) -> Result<Module, Pr
     let mut module = Module::default();
     for (name, mut variable) in json.take_named("variables")? {
         let sensitive = variable.take_or_default("sensitive")?;
-        keep(&name, &variable.take_or_default("default")?, sensitive, constants);
+        keep(
+            &name,
+            &variable.take_or_default("default")?,
+            sensitive,
+            constants,
+        );
         module.variables.insert(name.into(), Variable { sensitive });
     }
     for (name, mut output) in json.take_named("outputs")? {
-        let expression = output.peek("expression").and_then(expression).unwrap_or_default();
+        let expression = output
+            .peek("expression")
+            .and_then(expression)
+            .unwrap_or_default();
         if output.take_or_default("sensitive")? {
-            expression.constant.iter().for_each(|constant| keep(&name, constant, true, constants));
+            expression
+                .constant
+                .iter()
+                .for_each(|constant| keep(&name, constant, true, constants));
             module.sensitive_outputs.push(name.as_ref().into());
         }
         module.outputs.insert(name.into(), expression);
@@ -52,7 +74,9 @@ fn module(mut json: Fields<'_>, constants: &mut Vec<Value>) -> Result<Module, Pr
             _ => Mode::Managed,
         };
         let key = ResourceConfig::key(mode, &word("type")?, &word("name")?);
-        let expressions = resource.peek("expressions").map(|node| LazyValue::new(node, &[]));
+        let expressions = resource
+            .peek("expressions")
+            .map(|node| LazyValue::new(node, &[]));
         let config = ResourceConfig {
             body: expressions.map(LazyBody::from_json).unwrap_or_default(),
             repetition: repetition(&resource),
@@ -78,15 +102,29 @@ fn module(mut json: Fields<'_>, constants: &mut Vec<Value>) -> Result<Module, Pr
 
 /// Of a resource or a module call.
 fn repetition(block: &Fields<'_>) -> Option<Box<Expression>> {
-    let json = block.peek("count_expression").or_else(|| block.peek("for_each_expression"));
+    let json = block
+        .peek("count_expression")
+        .or_else(|| block.peek("for_each_expression"));
     json.map(|json| Box::new(expression(json).unwrap_or_default()))
 }
 
 impl ModuleCall {
     pub(crate) fn keep_constants(&self, constants: &mut Vec<Value>) {
         for (name, setting) in self.arguments.iter() {
-            if let Setting::Argument(Expression { constant: Some(value), .. }) = setting {
-                keep(name, value, self.module.variables.get(name).is_some_and(|it| it.sensitive), constants);
+            if let Setting::Argument(Expression {
+                constant: Some(value),
+                ..
+            }) = setting
+            {
+                keep(
+                    name,
+                    value,
+                    self.module
+                        .variables
+                        .get(name)
+                        .is_some_and(|it| it.sensitive),
+                    constants,
+                );
             }
         }
     }
@@ -95,11 +133,14 @@ impl ModuleCall {
 pub(crate) fn keep_constants(body: &Body, constants: &mut Vec<Value>) {
     for (name, setting) in body.iter() {
         match setting {
-            Setting::Argument(Expression { constant: Some(value), .. }) => {
-                keep(name, value, false, constants)
-            }
+            Setting::Argument(Expression {
+                constant: Some(value),
+                ..
+            }) => keep(name, value, false, constants),
             Setting::Argument(_) => {}
-            Setting::Blocks(blocks) => blocks.iter().for_each(|block| keep_constants(block, constants)),
+            Setting::Blocks(blocks) => blocks
+                .iter()
+                .for_each(|block| keep_constants(block, constants)),
         }
     }
 }
@@ -137,7 +178,9 @@ fn expression(json: Node<'_>) -> Option<Expression> {
     for (name, value) in json.entries().unwrap_or_default() {
         match name.as_ref() {
             "constant_value" => expression.constant = Some(value.to_value()),
-            "references" => expression.references = Some(references(value)).filter(|it| !it.is_empty())?,
+            "references" => {
+                expression.references = Some(references(value)).filter(|it| !it.is_empty())?
+            }
             _ => return None,
         }
     }
@@ -149,7 +192,9 @@ fn references(json: Node<'_>) -> Vec<String> {
     let mut previous = Cow::Borrowed("");
     for reference in json.items().unwrap_or_default().filter_map(Node::string) {
         // From 1.0.1 each reference is followed by its prefixes, which say nothing more.
-        let is_prefix = previous.strip_prefix(&*reference).is_some_and(|rest| rest.starts_with(['.', '[']));
+        let is_prefix = previous
+            .strip_prefix(&*reference)
+            .is_some_and(|rest| rest.starts_with(['.', '[']));
         if !is_prefix {
             references.reserve_exact(usize::from(references.is_empty()));
             references.push(reference.as_ref().to_owned());

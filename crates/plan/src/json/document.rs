@@ -6,7 +6,12 @@ use crate::error::Problem;
 use crate::model::{FailedCheck, Gap, Invocation, Plan, Provider, Value};
 
 /// `relevant_attributes` over-reports, and does not say what refers to them.
-const UNUSED: &[&str] = &["planned_values", "relevant_attributes", "applyable", "timestamp"];
+const UNUSED: &[&str] = &[
+    "planned_values",
+    "relevant_attributes",
+    "applyable",
+    "timestamp",
+];
 
 pub(super) fn read(source: &str, mut fields: Fields<'_>) -> Result<Plan, Problem> {
     let has_change_list = fields.peek("resource_changes").is_some();
@@ -16,7 +21,10 @@ pub(super) fn read(source: &str, mut fields: Fields<'_>) -> Result<Plan, Problem
     if !has_change_list {
         check_is_plan(&fields)?;
     }
-    let mut plan = Plan { tool_version: fields.take("terraform_version")?, ..Plan::default() };
+    let mut plan = Plan {
+        tool_version: fields.take("terraform_version")?,
+        ..Plan::default()
+    };
     let format: Option<String> = fields.take("format_version")?;
     check_format(format.as_deref(), &mut plan)?;
 
@@ -26,7 +34,9 @@ pub(super) fn read(source: &str, mut fields: Fields<'_>) -> Result<Plan, Problem
     let listed = changes::read_resources(&mut fields, &mut plan)?;
     changes::read_drift(&mut fields, &mut plan)?;
     let unplanned = state::read_prior(fields.take_or_default("prior_state")?, &listed, &mut plan)?;
-    if !has_change_list && state::managed_count(fields.take_or_default("planned_values")?)? > unplanned {
+    if !has_change_list
+        && state::managed_count(fields.take_or_default("planned_values")?)? > unplanned
+    {
         return Err(Problem::BadShape(
             "it plans resources and has no `resource_changes` to say what happens to them".into(),
         ));
@@ -44,7 +54,9 @@ pub(super) fn read(source: &str, mut fields: Fields<'_>) -> Result<Plan, Problem
     let deferred = changes::read_deferred(fields.take_or_default("deferred_changes")?, &mut plan)?;
     // OpenTofu and Terraform before 1.8 do not say that a plan was targeted, but it shows in
     // managed objects that the plan says nothing about.
-    let complete = fields.take("complete")?.unwrap_or(!has_change_list || unplanned == 0);
+    let complete = fields
+        .take("complete")?
+        .unwrap_or(!has_change_list || unplanned == 0);
     if fields.take_or_default("errored")? {
         plan.add_gap(Gap::Errored);
     } else if !deferred.is_empty() {
@@ -59,13 +71,18 @@ pub(super) fn read(source: &str, mut fields: Fields<'_>) -> Result<Plan, Problem
 /// The provider versions in the output of `terraform version -json`, if that is what this is.
 pub(super) fn read_versions(fields: &mut Fields<'_>) -> Option<Vec<Provider>> {
     let selections = fields.node("provider_selections")?.entries()?;
-    selections.map(|(source, version)| Some(Provider::exact(&source, &version.string()?))).collect()
+    selections
+        .map(|(source, version)| Some(Provider::exact(&source, &version.string()?)))
+        .collect()
 }
 
 fn check_is_plan(fields: &Fields<'_>) -> Result<(), Problem> {
-    let is_shown_state = fields
-        .names()
-        .all(|name| matches!(name, "format_version" | "terraform_version" | "values" | "checks"));
+    let is_shown_state = fields.names().all(|name| {
+        matches!(
+            name,
+            "format_version" | "terraform_version" | "values" | "checks"
+        )
+    });
     if fields.has("planned_values") {
         Ok(())
     } else if fields.has("encrypted_data") {
@@ -81,14 +98,19 @@ fn check_is_plan(fields: &Fields<'_>) -> Result<(), Problem> {
 
 fn check_format(version: Option<&str>, plan: &mut Plan) -> Result<(), Problem> {
     let number = |part: &str| part.parse::<u32>().ok();
-    let parts = version.and_then(|text| text.split_once('.')).and_then(|(a, b)| number(a).zip(number(b)));
+    let parts = version
+        .and_then(|text| text.split_once('.'))
+        .and_then(|(a, b)| number(a).zip(number(b)));
     match parts {
         Some((major @ 2.., _)) => return Err(Problem::NewerFormat(major)),
-        Some((1, minor @ 3..)) => {
-            plan.notes.push(format!("The plan has format 1.{minor}; whyplan knows up to 1.2."))
-        }
+        Some((1, minor @ 3..)) => plan.notes.push(format!(
+            "The plan has format 1.{minor}; whyplan knows up to 1.2."
+        )),
         Some(_) => {}
-        None => plan.add_gap(Gap::Unfamiliar("the format of a plan with no `format_version`", None)),
+        None => plan.add_gap(Gap::Unfamiliar(
+            "the format of a plan with no `format_version`",
+            None,
+        )),
     }
     Ok(())
 }
@@ -96,7 +118,10 @@ fn check_format(version: Option<&str>, plan: &mut Plan) -> Result<(), Problem> {
 fn read_variables(variables: &Value, plan: &mut Plan) {
     let values = variables.entries().map(|(name, variable)| {
         let mut value = variable.attribute("value").clone();
-        let declared = plan.config.as_ref().and_then(|root| root.variables.get(name));
+        let declared = plan
+            .config
+            .as_ref()
+            .and_then(|root| root.variables.get(name));
         // Without the declaration, nothing says that the value is harmless.
         if declared.is_none_or(|declared| declared.sensitive) {
             value.mark();
@@ -108,15 +133,27 @@ fn read_variables(variables: &Value, plan: &mut Plan) {
 }
 
 fn read_checks(checks: &Value, plan: &mut Plan) {
-    let has_failed = |check: &Value| matches!(check.attribute("status").as_str(), Some("fail" | "error"));
+    let has_failed =
+        |check: &Value| matches!(check.attribute("status").as_str(), Some("fail" | "error"));
     for check in checks.items().iter().filter(|check| has_failed(check)) {
-        let instances: Vec<&Value> =
-            check.attribute("instances").items().iter().filter(|it| has_failed(it)).collect();
-        for failed in if instances.is_empty() { vec![check] } else { instances } {
+        let instances: Vec<&Value> = check
+            .attribute("instances")
+            .items()
+            .iter()
+            .filter(|it| has_failed(it))
+            .collect();
+        for failed in if instances.is_empty() {
+            vec![check]
+        } else {
+            instances
+        } {
             let problems = failed.attribute("problems").items();
             plan.failed_checks.push(FailedCheck {
                 address: text(failed.attribute("address").attribute("to_display")),
-                messages: problems.iter().map(|problem| text(problem.attribute("message"))).collect(),
+                messages: problems
+                    .iter()
+                    .map(|problem| text(problem.attribute("message")))
+                    .collect(),
             });
         }
     }
@@ -142,12 +179,16 @@ fn read_conditions(conditions: &Value, plan: &mut Plan) {
 fn read_invocations(invocations: Vec<Fields<'_>>, plan: &mut Plan) -> Result<(), Problem> {
     for mut fields in invocations {
         if let Some(values) = fields.node("config_values") {
-            plan.other_values.push(LazyValue::new(values, &[fields.node("config_sensitive")]));
+            plan.other_values
+                .push(LazyValue::new(values, &[fields.node("config_sensitive")]));
         }
         let trigger: Value = fields.take_or_default("lifecycle_action_trigger")?;
         plan.invocations.push(Invocation {
             address: fields.take_or_default("address")?,
-            triggered_by: trigger.attribute("triggering_resource_address").as_str().map(str::to_owned),
+            triggered_by: trigger
+                .attribute("triggering_resource_address")
+                .as_str()
+                .map(str::to_owned),
         });
     }
     Ok(())

@@ -16,7 +16,10 @@ pub(super) trait FromNode<'a>: Sized {
 
 impl<'a> Fields<'a> {
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().filter(|(_, node)| node.is_some()).map(|(name, _)| name.as_ref())
+        self.0
+            .iter()
+            .filter(|(_, node)| node.is_some())
+            .map(|(name, _)| name.as_ref())
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -25,12 +28,19 @@ impl<'a> Fields<'a> {
 
     /// Null counts as absent.
     pub fn peek(&self, name: &str) -> Option<Node<'a>> {
-        self.0.iter().find(|(key, _)| key == name).and_then(|(_, node)| *node).filter(is_set)
+        self.0
+            .iter()
+            .find(|(key, _)| key == name)
+            .and_then(|(_, node)| *node)
+            .filter(is_set)
     }
 
     /// Removes a field. Null counts as absent.
     pub fn node(&mut self, name: &str) -> Option<Node<'a>> {
-        let (_, node) = self.0.iter_mut().find(|(key, node)| node.is_some() && key == name)?;
+        let (_, node) = self
+            .0
+            .iter_mut()
+            .find(|(key, node)| node.is_some() && key == name)?;
         node.take().filter(is_set)
     }
 
@@ -47,15 +57,23 @@ impl<'a> Fields<'a> {
         &mut self,
         name: &'static str,
     ) -> Result<impl Iterator<Item = Result<Self, Problem>> + use<'a>, Problem> {
-        let items = self.node(name).map(|node| node.items().ok_or_else(|| bad_shape(name))).transpose()?;
+        let items = self
+            .node(name)
+            .map(|node| node.items().ok_or_else(|| bad_shape(name)))
+            .transpose()?;
         Ok(items.unwrap_or_default().map(move |item| read(name, item)))
     }
 
     /// The objects in the object `name`, each with its key.
     pub fn take_named(&mut self, name: &str) -> Result<Vec<(Cow<'a, str>, Self)>, Problem> {
-        let entries =
-            self.node(name).map(|node| node.entries().ok_or_else(|| bad_shape(name))).transpose()?;
-        entries.unwrap_or_default().map(|(key, node)| Ok((key, read(name, node)?))).collect()
+        let entries = self
+            .node(name)
+            .map(|node| node.entries().ok_or_else(|| bad_shape(name)))
+            .transpose()?;
+        entries
+            .unwrap_or_default()
+            .map(|(key, node)| Ok((key, read(name, node)?)))
+            .collect()
     }
 
     /// Warns of each field that was not taken and is not among `ignored`.
@@ -78,7 +96,9 @@ fn read<'a, T: FromNode<'a>>(name: &str, node: Node<'a>) -> Result<T, Problem> {
 }
 
 fn bad_shape(name: &str) -> Problem {
-    Problem::BadShape(format!("`{name}` does not have the form that Terraform writes"))
+    Problem::BadShape(format!(
+        "`{name}` does not have the form that Terraform writes"
+    ))
 }
 
 impl<'a> FromNode<'a> for Fields<'a> {

@@ -26,8 +26,14 @@ impl LazyValue {
                 marking.push(mirror.text().into());
             }
         }
-        let json = Unparsed { value: node.text().into(), mirrors: marking.into() };
-        Self { json: Some(json), parsed: OnceCell::new() }
+        let json = Unparsed {
+            value: node.text().into(),
+            mirrors: marking.into(),
+        };
+        Self {
+            json: Some(json),
+            parsed: OnceCell::new(),
+        }
     }
 
     pub fn get(&self) -> &Value {
@@ -36,20 +42,29 @@ impl LazyValue {
 
     /// A copy that is not kept.
     pub fn to_value(&self) -> Value {
-        let Some(json) = &self.json else { return self.parsed.get().cloned().unwrap_or_default() };
+        let Some(json) = &self.json else {
+            return self.parsed.get().cloned().unwrap_or_default();
+        };
         let mut value = outline(&json.value).root().to_value();
-        json.mirrors.iter().for_each(|mirror| apply_sensitive(&mut value, outline(mirror).root()));
+        json.mirrors
+            .iter()
+            .for_each(|mirror| apply_sensitive(&mut value, outline(mirror).root()));
         value
     }
 
     /// `None` if it never was JSON.
     pub(super) fn with_node<T>(&self, read: impl FnOnce(Node<'_>) -> T) -> Option<T> {
-        self.json.as_ref().map(|json| read(outline(&json.value).root()))
+        self.json
+            .as_ref()
+            .map(|json| read(outline(&json.value).root()))
     }
 
     /// The unparsed text, if it has no sensitive mark, so that a caller can rule it out cheaply.
     pub fn unmarked_json(&self) -> Option<&str> {
-        self.json.as_ref().filter(|json| json.mirrors.is_empty()).map(|json| &*json.value)
+        self.json
+            .as_ref()
+            .filter(|json| json.mirrors.is_empty())
+            .map(|json| &*json.value)
     }
 }
 
@@ -59,7 +74,10 @@ fn outline(text: &str) -> Outline<'_> {
 
 impl From<Value> for LazyValue {
     fn from(value: Value) -> Self {
-        Self { json: None, parsed: value.into() }
+        Self {
+            json: None,
+            parsed: value.into(),
+        }
     }
 }
 

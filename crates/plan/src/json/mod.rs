@@ -43,11 +43,15 @@ pub(crate) fn read(source: &str, mut begun: Option<Outliner>) -> Result<Content,
     let mut is_expected = true;
     while !rest.is_empty() {
         if !(starts_plan(rest) || (is_expected && rest.starts_with('{'))) {
-            rest = rest.split_once('\n').map_or("", |(_, tail)| tail.trim_start());
+            rest = rest
+                .split_once('\n')
+                .map_or("", |(_, tail)| tail.trim_start());
             is_expected = false;
             continue;
         }
-        let outline = begun.take().map_or_else(|| Outline::of(rest), |begun| Outline::finish(begun, rest));
+        let outline = begun
+            .take()
+            .map_or_else(|| Outline::of(rest), |begun| Outline::finish(begun, rest));
         let outline = outline.map_err(|fault| match fault {
             Fault::TooDeep => Problem::TooDeep,
             Fault::Malformed => {
@@ -66,9 +70,14 @@ pub(crate) fn read(source: &str, mut begun: Option<Outliner>) -> Result<Content,
 }
 
 fn starts_plan(text: &str) -> bool {
-    let first = text.strip_prefix('{').and_then(|rest| rest.trim_start().strip_prefix('"'));
+    let first = text
+        .strip_prefix('{')
+        .and_then(|rest| rest.trim_start().strip_prefix('"'));
     first.is_some_and(|rest| {
-        FIRST_FIELDS.iter().any(|name| rest.strip_prefix(name).is_some_and(|it| it.starts_with('"')))
+        FIRST_FIELDS.iter().any(|name| {
+            rest.strip_prefix(name)
+                .is_some_and(|it| it.starts_with('"'))
+        })
     })
 }
 
@@ -79,11 +88,18 @@ pub(crate) fn is_array(text: &str) -> bool {
 
 /// Says what is wrong with the malformed document that `text` starts with. Syntax errors quote no input.
 fn locate_fault(text: &str) -> Problem {
-    let Err(error) = serde_json::from_str::<IgnoredAny>(text) else { return Problem::OtherJson };
+    let Err(error) = serde_json::from_str::<IgnoredAny>(text) else {
+        return Problem::OtherJson;
+    };
     let (line, column) = (error.line(), error.column());
     if error.is_eof() {
         return Problem::CutOff { line, column };
     }
-    let what = error.to_string().split(" at line ").next().unwrap_or_default().to_owned();
+    let what = error
+        .to_string()
+        .split(" at line ")
+        .next()
+        .unwrap_or_default()
+        .to_owned();
     Problem::BadJson { line, column, what }
 }

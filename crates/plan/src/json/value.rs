@@ -12,7 +12,8 @@ impl Value {
     pub fn from_json(text: &str) -> Option<Self> {
         let outline = Outline::of(text).ok()?;
         let root = outline.root();
-        (root.text().len() == text.trim_matches([' ', '\n', '\r', '\t']).len()).then(|| root.to_value())
+        (root.text().len() == text.trim_matches([' ', '\n', '\r', '\t']).len())
+            .then(|| root.to_value())
     }
 }
 
@@ -20,7 +21,11 @@ impl Node<'_> {
     pub fn to_value(self) -> Value {
         // Room for a resource's attributes, or for as many as a short text can hold.
         let room = (self.text().len() / 16).min(128);
-        Builder { items: Vec::new(), entries: Vec::with_capacity(room) }.build(self)
+        Builder {
+            items: Vec::new(),
+            entries: Vec::with_capacity(room),
+        }
+        .build(self)
     }
 }
 
@@ -65,8 +70,12 @@ pub(super) fn marked(
     sensitive: Option<Node<'_>>,
 ) -> Value {
     let mut value = node.map(Node::to_value).unwrap_or_default();
-    unknown.into_iter().for_each(|mirror| apply_unknown(&mut value, mirror));
-    sensitive.into_iter().for_each(|mirror| apply_sensitive(&mut value, mirror));
+    unknown
+        .into_iter()
+        .for_each(|mirror| apply_unknown(&mut value, mirror));
+    sensitive
+        .into_iter()
+        .for_each(|mirror| apply_sensitive(&mut value, mirror));
     value
 }
 
@@ -75,7 +84,9 @@ pub(super) fn has_mark(mirror: Node<'_>) -> bool {
     static TRUE: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("true"));
     match mirror.first_byte() {
         b't' => true,
-        b'[' | b'{' if TRUE.find(mirror.text().as_bytes()).is_some() => mirror.children().any(has_mark),
+        b'[' | b'{' if TRUE.find(mirror.text().as_bytes()).is_some() => {
+            mirror.children().any(has_mark)
+        }
         _ => false,
     }
 }
@@ -122,7 +133,10 @@ pub(super) fn apply_sensitive(value: &mut Value, mirror: Node<'_>) {
             }
         }
         (_, Some(marks), Value::List(items)) => {
-            items.iter_mut().zip(marks).for_each(|(item, mark)| apply_sensitive(item, mark));
+            items
+                .iter_mut()
+                .zip(marks)
+                .for_each(|(item, mark)| apply_sensitive(item, mark));
         }
         // A mirror that does not fit the value marks all of it.
         _ => value.mark(),
@@ -134,29 +148,49 @@ mod tests {
     use super::*;
 
     fn read(value: &str, unknown: &str, sensitive: &str) -> Value {
-        let [value, unknown, sensitive] = [value, unknown, sensitive].map(|text| Outline::of(text).unwrap());
-        marked(Some(value.root()), Some(unknown.root()), Some(sensitive.root()))
+        let [value, unknown, sensitive] =
+            [value, unknown, sensitive].map(|text| Outline::of(text).unwrap());
+        marked(
+            Some(value.root()),
+            Some(unknown.root()),
+            Some(sensitive.root()),
+        )
     }
 
     #[test]
     fn numbers_stay_exact() {
-        for digits in ["9007199254740993", "123456789012345678901234567891", "0.1", "-7"] {
+        for digits in [
+            "9007199254740993",
+            "123456789012345678901234567891",
+            "0.1",
+            "-7",
+        ] {
             assert_eq!(Value::from_json(digits), Some(Value::Number(digits.into())));
         }
     }
 
     #[test]
     fn unknowns_fill_missing_keys_and_null_elements() {
-        let value =
-            read(r#"{"list":["a",null],"set":null}"#, r#"{"id":true,"list":[false,true],"set":[]}"#, "{}");
+        let value = read(
+            r#"{"list":["a",null],"set":null}"#,
+            r#"{"id":true,"list":[false,true],"set":[]}"#,
+            "{}",
+        );
         assert!(value.attribute("id").is_unknown());
-        assert_eq!(value.attribute("list").items(), [Value::string("a"), Value::Unknown]);
+        assert_eq!(
+            value.attribute("list").items(),
+            [Value::string("a"), Value::Unknown]
+        );
         assert!(value.attribute("set").is_null());
     }
 
     #[test]
     fn a_mirror_of_another_shape_marks_the_whole_value() {
-        let value = read(r#"{"a":"x","b":"y"}"#, "{}", r#"{"a":{"inner":true},"b":{}}"#);
+        let value = read(
+            r#"{"a":"x","b":"y"}"#,
+            "{}",
+            r#"{"a":{"inner":true},"b":{}}"#,
+        );
         assert!(value.attribute("a").is_sensitive());
         assert!(!value.attribute("b").is_sensitive());
     }

@@ -50,7 +50,14 @@ impl Address {
         key: Option<Key>,
     ) -> Self {
         let (resource_type, name) = (resource_type.into(), name.into());
-        let mut address = Self { text: String::new(), modules, mode, resource_type, name, key };
+        let mut address = Self {
+            text: String::new(),
+            modules,
+            mode,
+            resource_type,
+            name,
+            key,
+        };
         address.text = address.spelled(true, true);
         address
     }
@@ -65,7 +72,13 @@ impl Address {
 
     /// What this address means when it is written inside the module instance `modules`.
     pub fn within(self, modules: &[ModuleStep]) -> Self {
-        Self::new([modules, &self.modules].concat(), self.mode, &self.resource_type, &self.name, self.key)
+        Self::new(
+            [modules, &self.modules].concat(),
+            self.mode,
+            &self.resource_type,
+            &self.name,
+            self.key,
+        )
     }
 
     /// The address in HCL's own quoting, whatever the input wrote: safe to put in code.
@@ -146,7 +159,10 @@ struct Traversal<'a> {
 
 impl<'a> Traversal<'a> {
     fn new(text: &'a str) -> Self {
-        Self { rest: text, is_at_start: true }
+        Self {
+            rest: text,
+            is_at_start: true,
+        }
     }
 
     fn address(&mut self, text: String) -> Option<Address> {
@@ -163,11 +179,21 @@ impl<'a> Traversal<'a> {
             _ => (Mode::Managed, word),
         };
         let (resource_type, name) = (resource_type.into(), self.name()?.into());
-        Some(Address { text, modules, mode, resource_type, name, key: self.key()? })
+        Some(Address {
+            text,
+            modules,
+            mode,
+            resource_type,
+            name,
+            key: self.key()?,
+        })
     }
 
     fn module_step(&mut self) -> Option<ModuleStep> {
-        Some(ModuleStep { name: self.name()?.into(), key: self.key()? })
+        Some(ModuleStep {
+            name: self.name()?.into(),
+            key: self.key()?,
+        })
     }
 
     /// All that is left.
@@ -184,13 +210,22 @@ impl<'a> Traversal<'a> {
     }
 
     fn name(&mut self) -> Option<&'a str> {
-        let word =
-            if std::mem::take(&mut self.is_at_start) { self.rest } else { self.rest.strip_prefix('.')? };
+        let word = if std::mem::take(&mut self.is_at_start) {
+            self.rest
+        } else {
+            self.rest.strip_prefix('.')?
+        };
         let is_plain = |byte: u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_');
-        let mut length = word.bytes().position(|byte| !is_plain(byte)).unwrap_or(word.len());
+        let mut length = word
+            .bytes()
+            .position(|byte| !is_plain(byte))
+            .unwrap_or(word.len());
         if !matches!(word.as_bytes().get(length), None | Some(b'.' | b'[')) {
-            let is_name_part = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '-');
-            length = word.find(|letter| !is_name_part(letter)).unwrap_or(word.len());
+            let is_name_part =
+                |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '-');
+            length = word
+                .find(|letter| !is_name_part(letter))
+                .unwrap_or(word.len());
         }
         let name;
         (name, self.rest) = word.split_at(length);
@@ -199,7 +234,9 @@ impl<'a> Traversal<'a> {
 
     /// `Some(None)` where no key stands.
     fn key(&mut self) -> Option<Option<Key>> {
-        let Some(inside) = self.rest.strip_prefix('[') else { return Some(None) };
+        let Some(inside) = self.rest.strip_prefix('[') else {
+            return Some(None);
+        };
         let (key, after) = match take_hcl_string(inside) {
             Some((name, after)) => (Key::Name(name.into()), after),
             None => {
@@ -235,7 +272,10 @@ mod tests {
     fn a_key_may_imitate_the_rest_of_an_address() {
         let text = r#"module.site["eu\"].module.x[\"y"].data.t.page["$${a}\n"]"#;
         let address = Address::parse(text).unwrap();
-        assert_eq!(address.modules[0].key, Some(Key::Name("eu\"].module.x[\"y".into())));
+        assert_eq!(
+            address.modules[0].key,
+            Some(Key::Name("eu\"].module.x[\"y".into()))
+        );
         assert_eq!(address.key, Some(Key::Name("${a}\n".into())));
         assert_eq!(address.block(), "module.site.data.t.page");
         assert_eq!(address.spelled(true, true), text);
@@ -252,7 +292,9 @@ mod tests {
 
     #[test]
     fn other_text_is_no_address() {
-        for text in ["", "a", "a.", "a.b.c", "a.b[", "a.b[\"x]", "module.a", "a.b c", "a.b[-1]"] {
+        for text in [
+            "", "a", "a.", "a.b.c", "a.b[", "a.b[\"x]", "module.a", "a.b c", "a.b[-1]",
+        ] {
             assert_eq!(Address::parse(text), None, "{text}");
         }
     }

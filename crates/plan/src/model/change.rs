@@ -117,7 +117,8 @@ impl Action {
     /// Whether the existing object ceases to exist.
     pub fn destroys(&self) -> bool {
         match self {
-            Self::Delete | Self::Replace(Order::DestroyFirst | Order::CreateFirst | Order::NotStated) => true,
+            Self::Delete
+            | Self::Replace(Order::DestroyFirst | Order::CreateFirst | Order::NotStated) => true,
             Self::Unfamiliar(words) => words.contains("delete") || words.contains("destroy"),
             _ => false,
         }
@@ -147,9 +148,8 @@ impl Reason {
             "delete_because_each_key" => Self::EachKey,
             "delete_because_no_move_target" => Self::NoMoveTarget,
             "delete_because_enabled_false" => Self::Disabled,
-            "forgot_because_lifecycle_destroy_in_config" | "forgot_because_lifecycle_destroy_in_state" => {
-                Self::DestroyTurnedOff
-            }
+            "forgot_because_lifecycle_destroy_in_config"
+            | "forgot_because_lifecycle_destroy_in_state" => Self::DestroyTurnedOff,
             "read_because_config_unknown" => Self::ConfigUnknown,
             "read_because_dependency_pending" => Self::DependencyPending,
             "read_because_check_nested" => Self::CheckNested,

@@ -59,7 +59,10 @@ pub struct LazyBody {
 
 impl LazyBody {
     pub(crate) fn from_json(json: LazyValue) -> Self {
-        Self { json: Some(json), parsed: OnceCell::new() }
+        Self {
+            json: Some(json),
+            parsed: OnceCell::new(),
+        }
     }
 
     pub(crate) fn extend(&mut self, more: impl Iterator<Item = (Text, Setting)>) {
@@ -72,7 +75,10 @@ impl LazyBody {
     pub fn constants(&self, is_of_interest: impl Fn(&str) -> bool) -> Vec<Value> {
         let mut constants = Vec::new();
         match &self.json {
-            Some(json) if json.unmarked_json().is_some_and(|text| !is_of_interest(text)) => {}
+            Some(json)
+                if json
+                    .unmarked_json()
+                    .is_some_and(|text| !is_of_interest(text)) => {}
             Some(json) => json::keep_constants(&json::parse_body(json), &mut constants),
             None => json::keep_constants(self, &mut constants),
         }
@@ -84,7 +90,8 @@ impl Deref for LazyBody {
     type Target = Body;
 
     fn deref(&self) -> &Body {
-        self.parsed.get_or_init(|| self.json.as_ref().map(json::parse_body).unwrap_or_default())
+        self.parsed
+            .get_or_init(|| self.json.as_ref().map(json::parse_body).unwrap_or_default())
     }
 }
 
@@ -113,7 +120,9 @@ pub struct Location {
 
 impl Module {
     pub fn descend(&self, modules: &[ModuleStep]) -> Option<&Self> {
-        modules.iter().try_fold(self, |module, step| module.calls.get(&step.name).map(|call| &call.module))
+        modules.iter().try_fold(self, |module, step| {
+            module.calls.get(&step.name).map(|call| &call.module)
+        })
     }
 
     /// The call that makes the innermost of `modules`.
@@ -131,13 +140,17 @@ impl Module {
 impl ResourceConfig {
     /// The block's address within its module.
     pub(crate) fn key(mode: Mode, resource_type: &str, name: &str) -> Text {
-        [mode.prefix(), resource_type, ".", name].into_iter().collect()
+        [mode.prefix(), resource_type, ".", name]
+            .into_iter()
+            .collect()
     }
 }
 
 impl ModuleCall {
     /// Whether the module's source is in the caller's own repository, where they can edit it.
     pub fn is_local(&self) -> bool {
-        ["./", "../", ".\\", "..\\"].iter().any(|prefix| self.source.starts_with(prefix))
+        ["./", "../", ".\\", "..\\"]
+            .iter()
+            .any(|prefix| self.source.starts_with(prefix))
     }
 }

@@ -112,12 +112,19 @@ pub struct Diagnostic {
 
 impl Object {
     pub(crate) fn new(address: Address, value: LazyValue) -> Self {
-        Self { address, value, previous: None }
+        Self {
+            address,
+            value,
+            previous: None,
+        }
     }
 
     /// An object of which the input shows at most the id.
     pub(crate) fn with_id(address: Address, id: Option<&str>) -> Self {
-        let mut attributes: Map = id.map(|id| ("id".into(), Value::string(id))).into_iter().collect();
+        let mut attributes: Map = id
+            .map(|id| ("id".into(), Value::string(id)))
+            .into_iter()
+            .collect();
         attributes.partial = true;
         Self::new(address, Value::Map(attributes).into())
     }
@@ -139,26 +146,47 @@ pub struct Invocation {
 impl Plan {
     /// The provider of `change`: the one that it names, or else the one that its type starts with.
     pub fn provider_of(&self, change: &ResourceChange) -> Option<&Provider> {
-        let source = change.provider.as_deref().unwrap_or_else(|| change.address.provider_prefix());
-        self.providers.iter().find(|provider| provider.matches(source))
+        let source = change
+            .provider
+            .as_deref()
+            .unwrap_or_else(|| change.address.provider_prefix());
+        self.providers
+            .iter()
+            .find(|provider| provider.matches(source))
     }
 
     pub(crate) fn provider_mut(&mut self, source: &str) -> &mut Provider {
         let source = Provider::without_host(source);
-        let index = self.providers.iter().position(|known| known.matches(source)).unwrap_or_else(|| {
-            self.providers.push(Provider { source: source.to_owned(), ..Provider::default() });
-            self.providers.len() - 1
-        });
+        let index = self
+            .providers
+            .iter()
+            .position(|known| known.matches(source))
+            .unwrap_or_else(|| {
+                self.providers.push(Provider {
+                    source: source.to_owned(),
+                    ..Provider::default()
+                });
+                self.providers.len() - 1
+            });
         &mut self.providers[index]
     }
 
     /// Files a diagnostic where it belongs: some are failed checks, and some say that the plan is partial.
     pub(crate) fn add_diagnostic(&mut self, diagnostic: Diagnostic) {
-        if diagnostic.summary.starts_with("Resource targeting is in effect") {
+        if diagnostic
+            .summary
+            .starts_with("Resource targeting is in effect")
+        {
             self.add_gap(Gap::Targeted);
-        } else if diagnostic.summary.starts_with("Check block assertion failed") {
+        } else if diagnostic
+            .summary
+            .starts_with("Check block assertion failed")
+        {
             let address = diagnostic.address.unwrap_or_default();
-            self.failed_checks.push(FailedCheck { address, messages: vec![diagnostic.detail] });
+            self.failed_checks.push(FailedCheck {
+                address,
+                messages: vec![diagnostic.detail],
+            });
         } else if self.diagnostics.len() < 100 && !self.diagnostics.contains(&diagnostic) {
             self.diagnostics.push(diagnostic);
         }
@@ -167,12 +195,22 @@ impl Plan {
     /// Compares the changes that were read with the input's own summary, if it has one.
     pub(crate) fn check_counts(&mut self, stated: Option<[usize; 3]>) {
         let count = |test: fn(&Action) -> bool| {
-            self.changes.iter().filter(|it| it.address.mode == Mode::Managed && test(&it.action)).count()
+            self.changes
+                .iter()
+                .filter(|it| it.address.mode == Mode::Managed && test(&it.action))
+                .count()
         };
-        let read =
-            [count(Action::creates), count(|action| *action == Action::Update), count(Action::destroys)];
+        let read = [
+            count(Action::creates),
+            count(|action| *action == Action::Update),
+            count(Action::destroys),
+        ];
         // Terraform 0.7 counts a read as an add.
-        let reads = self.changes.iter().filter(|it| it.action == Action::Read && self.legacy).count();
+        let reads = self
+            .changes
+            .iter()
+            .filter(|it| it.action == Action::Read && self.legacy)
+            .count();
         match stated {
             Some(stated) if stated == read || stated == [read[0] + reads, read[1], read[2]] => {}
             Some(stated) => self.add_gap(Gap::Miscounted { stated, read }),
@@ -203,7 +241,10 @@ impl Provider {
     }
 
     pub(crate) fn without_host(source: &str) -> &str {
-        source.rmatch_indices('/').nth(1).map_or(source, |(slash, _)| &source[slash + 1..])
+        source
+            .rmatch_indices('/')
+            .nth(1)
+            .map_or(source, |(slash, _)| &source[slash + 1..])
     }
 
     pub(crate) fn matches(&self, source: &str) -> bool {

@@ -41,7 +41,9 @@ impl Path {
 
     /// Whether one path leads into the other.
     pub fn overlaps(&self, other: &Self) -> bool {
-        self.iter().zip(other.iter()).all(|(ours, theirs)| ours == theirs)
+        self.iter()
+            .zip(other.iter())
+            .all(|(ours, theirs)| ours == theirs)
     }
 
     /// Runs `work` with `step` appended.
@@ -79,5 +81,7 @@ impl fmt::Display for Path {
 /// Whether HCL accepts `name` without quotes.
 pub fn is_identifier(name: &str) -> bool {
     name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
-        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'))
+        && name
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'))
 }

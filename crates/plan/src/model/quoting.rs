@@ -6,8 +6,13 @@ use std::fmt::Write;
 pub fn hcl_string(text: &str) -> String {
     let mut quoted = String::with_capacity(text.len() + 2);
     quoted.push('"');
-    let is_plain = |byte: u8| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\' | b'$' | b'%');
-    let (plain, rest) = text.split_at(text.bytes().position(|byte| !is_plain(byte)).unwrap_or(text.len()));
+    let is_plain =
+        |byte: u8| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\' | b'$' | b'%');
+    let (plain, rest) = text.split_at(
+        text.bytes()
+            .position(|byte| !is_plain(byte))
+            .unwrap_or(text.len()),
+    );
     quoted.push_str(plain);
     let mut letters = rest.chars().peekable();
     while let Some(letter) = letters.next() {
@@ -31,8 +36,11 @@ pub fn hcl_string(text: &str) -> String {
 /// Reads an HCL string literal from the start of `text`, and returns what follows it.
 pub(super) fn take_hcl_string(text: &str) -> Option<(String, &str)> {
     let (content, rest) = take_quoted(text)?;
-    let content =
-        if content.contains('{') { content.replace("$${", "${").replace("%%{", "%{") } else { content };
+    let content = if content.contains('{') {
+        content.replace("$${", "${").replace("%%{", "%{")
+    } else {
+        content
+    };
     Some((content, rest))
 }
 

@@ -13,7 +13,9 @@ pub struct Table<V> {
 
 impl<V> Table<V> {
     pub fn get(&self, name: &str) -> Option<&V> {
-        self.rank(name).ok().map(|rank| &self.entries[self.position(rank)].1)
+        self.rank(name)
+            .ok()
+            .map(|rank| &self.entries[self.position(rank)].1)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &V)> {
@@ -60,7 +62,9 @@ impl<V> Table<V> {
     }
 
     fn position(&self, rank: usize) -> usize {
-        self.order.get(rank).map_or(rank, |position| *position as usize)
+        self.order
+            .get(rank)
+            .map_or(rank, |position| *position as usize)
     }
 
     fn rank(&self, name: &str) -> Result<usize, usize> {
@@ -68,7 +72,8 @@ impl<V> Table<V> {
         if self.order.is_empty() {
             self.entries.binary_search_by(compare)
         } else {
-            self.order.binary_search_by(|position| compare(&self.entries[*position as usize]))
+            self.order
+                .binary_search_by(|position| compare(&self.entries[*position as usize]))
         }
     }
 
@@ -84,13 +89,18 @@ impl<V> Table<V> {
 
 impl<V> Default for Table<V> {
     fn default() -> Self {
-        Self { entries: Vec::new(), order: Vec::new() }
+        Self {
+            entries: Vec::new(),
+            order: Vec::new(),
+        }
     }
 }
 
 impl<V> Extend<(Text, V)> for Table<V> {
     fn extend<I: IntoIterator<Item = (Text, V)>>(&mut self, entries: I) {
-        entries.into_iter().for_each(|(name, value)| self.insert(name, value));
+        entries
+            .into_iter()
+            .for_each(|(name, value)| self.insert(name, value));
     }
 }
 
@@ -109,11 +119,16 @@ mod tests {
 
     #[test]
     fn entries_come_by_name_and_a_later_one_replaces_an_earlier() {
-        let mut table: Table<u8> =
-            [("b", 1), ("d", 4), ("a", 2), ("b", 3)].map(|(k, v)| (k.into(), v)).into_iter().collect();
+        let mut table: Table<u8> = [("b", 1), ("d", 4), ("a", 2), ("b", 3)]
+            .map(|(k, v)| (k.into(), v))
+            .into_iter()
+            .collect();
         *table.slot("a".into(), || 0) += 10;
         *table.slot("c".into(), || 0) += 10;
-        assert_eq!(Vec::from_iter(table.iter()), [("a", &12), ("b", &3), ("c", &10), ("d", &4)]);
+        assert_eq!(
+            Vec::from_iter(table.iter()),
+            [("a", &12), ("b", &3), ("c", &10), ("d", &4)]
+        );
         assert_eq!([table.get("d"), table.get("e")], [Some(&4), None]);
     }
 }

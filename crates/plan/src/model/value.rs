@@ -42,7 +42,10 @@ pub struct Map {
     pub partial: bool,
 }
 
-static NO_ENTRIES: Map = Map { entries: Vec::new(), partial: false };
+static NO_ENTRIES: Map = Map {
+    entries: Vec::new(),
+    partial: false,
+};
 static NULL: Value = Value::Null;
 static UNCHANGED: Value = Value::Hidden(Hidden::Unchanged);
 
@@ -58,13 +61,22 @@ impl Value {
         let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
         let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
         let exponent = exponent.strip_prefix(['-', '+']).unwrap_or(exponent);
-        let is_number = [whole, exponent].iter().all(|part| !part.is_empty() && is_digits(part));
-        if is_number && is_digits(fraction) { Self::Number(text.into()) } else { Self::string(text) }
+        let is_number = [whole, exponent]
+            .iter()
+            .all(|part| !part.is_empty() && is_digits(part));
+        if is_number && is_digits(fraction) {
+            Self::Number(text.into())
+        } else {
+            Self::string(text)
+        }
     }
 
     /// An object that exists, though the input shows none of its attributes.
     pub(crate) fn unseen_object() -> Self {
-        Self::Map(Map { entries: Vec::new(), partial: true })
+        Self::Map(Map {
+            entries: Vec::new(),
+            partial: true,
+        })
     }
 
     /// Marks the part at `steps`. A path that does not fit marks all that it has reached.
@@ -170,7 +182,9 @@ impl Value {
     /// A mark on `self` is not carried over.
     pub fn attribute(&self, name: &str) -> &Self {
         match self.plain() {
-            Self::Map(map) => map.get(name).unwrap_or(if map.partial { &UNCHANGED } else { &NULL }),
+            Self::Map(map) => map
+                .get(name)
+                .unwrap_or(if map.partial { &UNCHANGED } else { &NULL }),
             opaque @ (Self::Unknown | Self::Hidden(_)) => opaque,
             _ => &NULL,
         }
@@ -178,11 +192,13 @@ impl Value {
 
     /// Follows `steps` by the rules of [`Self::attribute`].
     pub fn at(&self, steps: &[Step]) -> &Self {
-        steps.iter().fold(self, |value, step| match (step, value.plain()) {
-            (Step::Key(name), _) => value.attribute(name),
-            (Step::Index(_), opaque @ (Self::Unknown | Self::Hidden(_))) => opaque,
-            (Step::Index(index), _) => value.items().get(*index).unwrap_or(&NULL),
-        })
+        steps
+            .iter()
+            .fold(self, |value, step| match (step, value.plain()) {
+                (Step::Key(name), _) => value.attribute(name),
+                (Step::Index(_), opaque @ (Self::Unknown | Self::Hidden(_))) => opaque,
+                (Step::Index(index), _) => value.items().get(*index).unwrap_or(&NULL),
+            })
     }
 
     /// Whether `test` holds for this value or any part of it.
@@ -230,7 +246,10 @@ impl Value {
             }
             (Self::Map(ours), Self::Map(theirs)) => {
                 ours.len() == theirs.len()
-                    && ours.iter().zip(theirs.iter()).all(|(a, b)| a.0 == b.0 && a.1.same_as(b.1))
+                    && ours
+                        .iter()
+                        .zip(theirs.iter())
+                        .all(|(a, b)| a.0 == b.0 && a.1.same_as(b.1))
             }
             (ours, theirs) => ours == theirs,
         }
@@ -243,7 +262,9 @@ impl Map {
     }
 
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Value> {
-        self.position(key).ok().map(|index| &mut self.entries[index].1)
+        self.position(key)
+            .ok()
+            .map(|index| &mut self.entries[index].1)
     }
 
     /// The entry for `key`, added as null if there is none.
@@ -264,11 +285,15 @@ impl Map {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
-        self.entries.iter().map(|(key, value)| (key.as_str(), value))
+        self.entries
+            .iter()
+            .map(|(key, value)| (key.as_str(), value))
     }
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (&str, &mut Value)> {
-        self.entries.iter_mut().map(|(key, value)| (key.as_str(), value))
+        self.entries
+            .iter_mut()
+            .map(|(key, value)| (key.as_str(), value))
     }
 
     /// Each key under which the two maps differ, in order, with what each has there.
@@ -284,8 +309,16 @@ impl Map {
                 ([a, ..], [b, ..]) => compare(&a.0, &b.0),
                 _ => theirs.len().cmp(&ours.len()),
             };
-            let a = if order.is_le() { ours.split_off_first() } else { None };
-            let b = if order.is_ge() { theirs.split_off_first() } else { None };
+            let a = if order.is_le() {
+                ours.split_off_first()
+            } else {
+                None
+            };
+            let b = if order.is_ge() {
+                theirs.split_off_first()
+            } else {
+                None
+            };
             let sides = (a.map(|entry| &entry.1), b.map(|entry| &entry.1));
             if let Some((key, _)) = a.or(b).filter(|_| sides.0 != sides.1) {
                 found.push((key.as_str(), sides.0, sides.1));
@@ -302,7 +335,8 @@ impl Map {
     }
 
     fn position(&self, key: &str) -> Result<usize, usize> {
-        self.entries.binary_search_by(|(candidate, _)| compare(candidate, key))
+        self.entries
+            .binary_search_by(|(candidate, _)| compare(candidate, key))
     }
 }
 
@@ -322,7 +356,10 @@ impl From<Vec<(Text, Value)>> for Map {
             entries.sort_by(|a, b| compare(&a.0, &b.0));
             entries.dedup_by(|a, b| a.0 == b.0);
         }
-        Self { entries, partial: false }
+        Self {
+            entries,
+            partial: false,
+        }
     }
 }
 
@@ -360,10 +397,29 @@ mod tests {
             .map(|it| Value::from_json(it).unwrap());
         let sides = |a: &Value, b: &Value| -> Vec<String> {
             let found = a.as_map().unwrap().differences(b.as_map().unwrap());
-            found.iter().map(|(key, a, b)| format!("{key} {} {}", a.is_some(), b.is_some())).collect()
+            found
+                .iter()
+                .map(|(key, a, b)| format!("{key} {} {}", a.is_some(), b.is_some()))
+                .collect()
         };
-        assert_eq!(sides(&old, &new), ["a true false", "c true true", "d false true", "e true false"]);
-        assert_eq!(sides(&new, &old), ["a false true", "c true true", "d true false", "e false true"]);
+        assert_eq!(
+            sides(&old, &new),
+            [
+                "a true false",
+                "c true true",
+                "d false true",
+                "e true false"
+            ]
+        );
+        assert_eq!(
+            sides(&new, &old),
+            [
+                "a false true",
+                "c true true",
+                "d true false",
+                "e false true"
+            ]
+        );
     }
 
     #[test]
@@ -372,6 +428,11 @@ mod tests {
             .into_iter()
             .map(|(key, value)| (key.into(), Value::string(value)))
             .collect();
-        assert_eq!(map.iter().map(|(_, value)| value.text().unwrap()).collect::<Vec<_>>(), ["2", "3"]);
+        assert_eq!(
+            map.iter()
+                .map(|(_, value)| value.text().unwrap())
+                .collect::<Vec<_>>(),
+            ["2", "3"]
+        );
     }
 }

@@ -15,8 +15,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::Problem;
 use crate::model::{
-    Action, Address, FailedCheck, Form, Gap, Import, Invocation, Key, Mode, Object, Order, OutputChange,
-    Plan, Reason, ResourceChange, Table, Value,
+    Action, Address, FailedCheck, Form, Gap, Import, Invocation, Key, Mode, Object, Order,
+    OutputChange, Plan, Reason, ResourceChange, Table, Value,
 };
 use crate::{decode, json, lock_file};
 
@@ -36,9 +36,15 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Plan, Problem> {
     let saved = proto::Plan::decode(message.as_slice())
         .map_err(|_| Problem::BadSavedPlan("its layout is not one that whyplan knows"))?;
     if saved.format != FORMAT {
-        return Err(Problem::BadSavedPlan("its format version is not one that whyplan knows"));
+        return Err(Problem::BadSavedPlan(
+            "its format version is not one that whyplan knows",
+        ));
     }
-    let release: Vec<u32> = saved.release.split('.').map_while(|part| part.parse().ok()).collect();
+    let release: Vec<u32> = saved
+        .release
+        .split('.')
+        .map_while(|part| part.parse().ok())
+        .collect();
     let mut plan = Plan {
         form: Form::Saved,
         tool_version: Some(saved.release.clone()),
@@ -57,7 +63,9 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Plan, Problem> {
     read_rest(&saved, &mut plan)?;
     if saved.errored {
         plan.add_gap(Gap::Errored);
-    } else if !saved.targets.is_empty() || (unplanned > 0 && saved.mode == 0 && plan.gaps.is_empty()) {
+    } else if !saved.targets.is_empty()
+        || (unplanned > 0 && saved.mode == 0 && plan.gaps.is_empty())
+    {
         plan.add_gap(Gap::Targeted);
     }
     Ok(plan)
@@ -84,7 +92,10 @@ fn unzip(bytes: &[u8]) -> Result<BTreeMap<String, Vec<u8>>, Problem> {
             return Err(DAMAGED);
         }
         room -= content.len();
-        files.insert(String::from_utf8_lossy(header.file_path().as_ref()).into_owned(), content);
+        files.insert(
+            String::from_utf8_lossy(header.file_path().as_ref()).into_owned(),
+            content,
+        );
     }
     Ok(files)
 }
@@ -93,13 +104,17 @@ fn unzip(bytes: &[u8]) -> Result<BTreeMap<String, Vec<u8>>, Problem> {
 fn read_changes(saved: &proto::Plan, plan: &mut Plan) -> Result<FxHashSet<String>, Problem> {
     let mut listed = FxHashSet::default();
     for resource in &saved.changes {
-        let Some(change) = resource_change(resource)? else { continue };
+        let Some(change) = resource_change(resource)? else {
+            continue;
+        };
         listed.insert(change.address.text.clone());
         if !change.is_untouched() {
             plan.changes.push(change);
         } else if change.address.mode == Mode::Managed {
-            plan.other_values.extend((change.before != change.after).then(|| change.before.into()));
-            plan.untouched.push(Object::new(change.address, change.after.into()));
+            plan.other_values
+                .extend((change.before != change.after).then(|| change.before.into()));
+            plan.untouched
+                .push(Object::new(change.address, change.after.into()));
         } else {
             listed.remove(&change.address.text);
         }
@@ -129,7 +144,10 @@ fn resource_change(resource: &proto::Resource) -> Result<Option<ResourceChange>,
     if address.mode == Mode::Ephemeral {
         return Ok(None);
     }
-    let saved = resource.change.as_ref().ok_or(Problem::BadSavedPlan("a change has no action"))?;
+    let saved = resource
+        .change
+        .as_ref()
+        .ok_or(Problem::BadSavedPlan("a change has no action"))?;
     let (action, before, after) = sides(saved)?;
     let reasons = [
         Reason::Tainted,
@@ -147,11 +165,10 @@ fn resource_change(resource: &proto::Resource) -> Result<Option<ResourceChange>,
         Reason::CheckNested,
         Reason::Disabled,
     ];
-    let source = resource
+    let source = resource.provider.split('"').nth(1).or(resource
         .provider
-        .split('"')
-        .nth(1)
-        .or(resource.provider.rsplit_once("provider.").map(|(_, name)| name));
+        .rsplit_once("provider.")
+        .map(|(_, name)| name));
     Ok(Some(ResourceChange {
         moved_from: Address::parse(&resource.previous_address).filter(|old| *old != address),
         deposed: Some(resource.deposed.clone()).filter(|key| !key.is_empty()),
@@ -159,15 +176,20 @@ fn resource_change(resource: &proto::Resource) -> Result<Option<ResourceChange>,
         reason: usize::try_from(resource.reason)
             .ok()
             .and_then(|number| reasons.get(number.checked_sub(1)?).copied()),
-        import: saved
-            .import
-            .as_ref()
-            .map(|import| Import { id: Some(import.name.clone()).filter(|id| !id.is_empty()) }),
+        import: saved.import.as_ref().map(|import| Import {
+            id: Some(import.name.clone()).filter(|id| !id.is_empty()),
+        }),
         before,
         after,
         // Releases before 0.13 have the field and leave it empty.
-        replace_paths: Some(resource.replace_paths.iter().map(values::path).collect::<Vec<_>>())
-            .filter(|paths| !paths.is_empty() || resource.reason != 0),
+        replace_paths: Some(
+            resource
+                .replace_paths
+                .iter()
+                .map(values::path)
+                .collect::<Vec<_>>(),
+        )
+        .filter(|paths| !paths.is_empty() || resource.reason != 0),
         ..ResourceChange::new(address, action)
     }))
 }
@@ -180,19 +202,34 @@ fn address(resource: &proto::Resource) -> Option<Address> {
         .key
         .as_deref()
         .map(|key| Key::Name(key.into()))
-        .or(resource.index.and_then(|index| index.try_into().ok()).map(Key::Index));
+        .or(resource
+            .index
+            .and_then(|index| index.try_into().ok())
+            .map(Key::Index));
     let parts = [
         resource.module.as_str(),
         if resource.is_data { "data" } else { "" },
         &resource.resource_type,
         &resource.name,
     ];
-    let base = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(".");
-    Address::parse(&format!("{base}{}", key.map(|key| key.to_string()).unwrap_or_default()))
+    let base = parts
+        .into_iter()
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join(".");
+    Address::parse(&format!(
+        "{base}{}",
+        key.map(|key| key.to_string()).unwrap_or_default()
+    ))
 }
 
 fn sides(change: &proto::Change) -> Result<(Action, Value, Value), Problem> {
-    let mut values = change.values.iter().map(values::value).collect::<Result<Vec<_>, _>>()?.into_iter();
+    let mut values = change
+        .values
+        .iter()
+        .map(values::value)
+        .collect::<Result<Vec<_>, _>>()?
+        .into_iter();
     let (action, mut before, mut after) = match (change.action, values.next(), values.next()) {
         (0, Some(only), None) => (Action::NoOp, only.clone(), only),
         (1, Some(new), None) => (Action::Create, Value::Null, new),
@@ -204,10 +241,20 @@ fn sides(change: &proto::Change) -> Result<(Action, Value, Value), Problem> {
         (7, Some(old), Some(new)) => (Action::Replace(Order::CreateFirst), old, new),
         // OpenTofu uses 9 only to open an ephemeral resource, which has no values.
         (9, Some(old), Some(new)) => (Action::Replace(Order::KeepOld), old, new),
-        _ => return Err(Problem::BadSavedPlan("it has an action that whyplan does not know")),
+        _ => {
+            return Err(Problem::BadSavedPlan(
+                "it has an action that whyplan does not know",
+            ));
+        }
     };
-    change.before_sensitive.iter().for_each(|path| before.mark_at(&values::path(path)));
-    change.after_sensitive.iter().for_each(|path| after.mark_at(&values::path(path)));
+    change
+        .before_sensitive
+        .iter()
+        .for_each(|path| before.mark_at(&values::path(path)));
+    change
+        .after_sensitive
+        .iter()
+        .for_each(|path| after.mark_at(&values::path(path)));
     Ok((action, before, after))
 }
 
@@ -219,8 +266,11 @@ fn read_states(
 ) -> Result<usize, Problem> {
     let read = |name: &str| files.get(name).map(|bytes| state::read(bytes)).transpose();
     let earlier = read("tfstate-prev")?;
-    let previous: Option<FxHashMap<&str, &Value>> =
-        earlier.as_ref().map(|all| all.iter().map(|it| (it.address.text.as_str(), &it.value)).collect());
+    let previous: Option<FxHashMap<&str, &Value>> = earlier.as_ref().map(|all| {
+        all.iter()
+            .map(|it| (it.address.text.as_str(), &it.value))
+            .collect()
+    });
     let changed: FxHashMap<String, usize> = plan
         .changes
         .iter()
@@ -231,8 +281,10 @@ fn read_states(
     let mut unplanned = 0;
     for stored in read("tfstate")?.unwrap_or_default() {
         let text = stored.address.text.as_str();
-        if let Some(change) =
-            changed.get(text).filter(|_| !stored.is_deposed).map(|index| &mut plan.changes[*index])
+        if let Some(change) = changed
+            .get(text)
+            .filter(|_| !stored.is_deposed)
+            .map(|index| &mut plan.changes[*index])
         {
             change.depended_on = stored.dependencies;
             change.reason = change
@@ -243,27 +295,54 @@ fn read_states(
             plan.other_values.push(stored.value.into());
         } else {
             unplanned += usize::from(stored.address.mode == Mode::Managed);
-            let previous =
-                previous.as_ref().map(|all| all.get(text).map_or(Value::Null, |value| (*value).clone()));
-            plan.untouched.push(Object { previous, ..Object::new(stored.address, stored.value.into()) });
+            let previous = previous
+                .as_ref()
+                .map(|all| all.get(text).map_or(Value::Null, |value| (*value).clone()));
+            plan.untouched.push(Object {
+                previous,
+                ..Object::new(stored.address, stored.value.into())
+            });
         }
     }
-    plan.other_values.extend(earlier.into_iter().flatten().map(|stored| stored.value.into()));
+    plan.other_values.extend(
+        earlier
+            .into_iter()
+            .flatten()
+            .map(|stored| stored.value.into()),
+    );
     Ok(unplanned)
 }
 
 fn read_rest(saved: &proto::Plan, plan: &mut Plan) -> Result<(), Problem> {
     let mut kept = Vec::new();
     for (name, packed) in &saved.variables {
-        let declared = plan.config.as_ref().and_then(|root| root.variables.get(name.as_str()));
-        json::keep(name, &values::value(packed)?, declared.is_none_or(|it| it.sensitive), &mut kept);
+        let declared = plan
+            .config
+            .as_ref()
+            .and_then(|root| root.variables.get(name.as_str()));
+        json::keep(
+            name,
+            &values::value(packed)?,
+            declared.is_none_or(|it| it.sensitive),
+            &mut kept,
+        );
     }
     // Only so that a credential's copies are masked: no view shows these values.
-    kept.extend(saved.backend.as_ref().and_then(|backend| values::value(backend.config.as_ref()?).ok()));
-    let outputs: Table<_> =
-        saved.outputs.iter().map(|output| (output.name.as_str().into(), output)).collect();
+    kept.extend(
+        saved
+            .backend
+            .as_ref()
+            .and_then(|backend| values::value(backend.config.as_ref()?).ok()),
+    );
+    let outputs: Table<_> = saved
+        .outputs
+        .iter()
+        .map(|output| (output.name.as_str().into(), output))
+        .collect();
     for output in outputs.values() {
-        let Some(change) = &output.change else { continue };
+        let Some(change) = &output.change else {
+            continue;
+        };
         let (action, mut before, mut after) = sides(change)?;
         if output.sensitive {
             before.mark();
@@ -272,25 +351,35 @@ fn read_rest(saved: &proto::Plan, plan: &mut Plan) -> Result<(), Problem> {
         if action == Action::NoOp {
             kept.push(after);
         } else {
-            plan.outputs.push(OutputChange { name: output.name.clone(), action, before, after });
+            plan.outputs.push(OutputChange {
+                name: output.name.clone(),
+                action,
+                before,
+                after,
+            });
         }
     }
     plan.other_values.push(Value::List(kept).into());
 
     fn decoded<M: Message + Default>(messages: &[Vec<u8>]) -> impl Iterator<Item = M> {
-        messages.iter().filter_map(|bytes| M::decode(bytes.as_slice()).ok())
+        messages
+            .iter()
+            .filter_map(|bytes| M::decode(bytes.as_slice()).ok())
     }
     let failed = decoded::<proto::Check>(&saved.checks)
         .flat_map(|check| check.objects)
         .filter(|object| matches!(object.status, 2 | 3));
-    plan.failed_checks
-        .extend(failed.map(|object| FailedCheck { address: object.address, messages: object.messages }));
-    plan.invocations.extend(
-        decoded::<proto::Invocation>(&saved.invocations).map(|it| Invocation {
-            address: it.address,
-            triggered_by: it.trigger.map(|trigger| trigger.name),
-        }),
-    );
+    plan.failed_checks.extend(failed.map(|object| FailedCheck {
+        address: object.address,
+        messages: object.messages,
+    }));
+    plan.invocations
+        .extend(
+            decoded::<proto::Invocation>(&saved.invocations).map(|it| Invocation {
+                address: it.address,
+                triggered_by: it.trigger.map(|trigger| trigger.name),
+            }),
+        );
     let deferred: Vec<_> = decoded::<proto::Deferred>(&saved.deferred)
         .filter_map(|it| Some((it.resource?.address, "deferred".to_owned())))
         .collect();

@@ -12,13 +12,20 @@ use rustc_hash::FxHashMap;
 
 use crate::json::{keep, keep_constants};
 use crate::model::{
-    Body, Expression, Location, Mode, Module, ModuleCall, Plan, ResourceConfig, Setting, Text, Value,
-    Variable, hcl_string,
+    Body, Expression, Location, Mode, Module, ModuleCall, Plan, ResourceConfig, Setting, Text,
+    Value, Variable, hcl_string,
 };
 
 const IMPURE: &[&str] = &["timestamp", "plantimestamp", "uuid", "bcrypt"];
-const META_ARGUMENTS: &[&str] =
-    &["count", "for_each", "depends_on", "provider", "lifecycle", "provisioner", "connection"];
+const META_ARGUMENTS: &[&str] = &[
+    "count",
+    "for_each",
+    "depends_on",
+    "provider",
+    "lifecycle",
+    "provisioner",
+    "connection",
+];
 const MAX_MODULE_DEPTH: usize = 64;
 
 /// `files` are the archive's members by name.
@@ -30,9 +37,18 @@ pub(super) fn read(files: &BTreeMap<String, Vec<u8>>, plan: &mut Plan) {
     let folders = manifest
         .items()
         .iter()
-        .filter_map(|it| it.attribute("Key").as_str().zip(it.attribute("Dir").as_str()))
+        .filter_map(|it| {
+            it.attribute("Key")
+                .as_str()
+                .zip(it.attribute("Dir").as_str())
+        })
         .collect();
-    let mut reader = Reader { files, folders, constants: Vec::new(), unread: Vec::new() };
+    let mut reader = Reader {
+        files,
+        folders,
+        constants: Vec::new(),
+        unread: Vec::new(),
+    };
     plan.config = Some(reader.module("", 0));
     plan.other_values.push(Value::List(reader.constants).into());
     if !reader.unread.is_empty() {
@@ -72,12 +88,17 @@ impl<'a> Reader<'a> {
                 name: folder.map_or_else(|| name.to_owned(), |folder| format!("{folder}/{name}")),
                 line_ends: text.match_indices('\n').map(|(at, _)| at).collect(),
             };
-            body.blocks().for_each(|block| self.add_block(&file, block, &mut module));
+            body.blocks()
+                .for_each(|block| self.add_block(&file, block, &mut module));
         }
         if depth < MAX_MODULE_DEPTH {
             module.calls.for_each_mut(|name, call| {
                 call.module = self.module(
-                    &if key.is_empty() { name.to_string() } else { format!("{key}.{name}") },
+                    &if key.is_empty() {
+                        name.to_string()
+                    } else {
+                        format!("{key}.{name}")
+                    },
                     depth + 1,
                 );
                 call.keep_constants(&mut self.constants);
@@ -88,12 +109,26 @@ impl<'a> Reader<'a> {
 
     /// An override file comes last and adds to what is there. The `terraform` block, with the backend, is never read.
     fn add_block(&mut self, file: &File, block: &Block, module: &mut Module) {
-        let labels: Vec<Text> = block.labels.iter().map(|label| label.as_str().into()).collect();
-        let argument =
-            |name| block.body.get_attribute(name).map(|attribute| file.expression(&attribute.value));
-        let is_sensitive = argument("sensitive").and_then(|it| it.constant).is_some_and(|it| !it.is_zero());
-        let repetition = argument("count").or_else(|| argument("for_each")).map(Box::new);
-        let depends_on = argument("depends_on").map(|it| it.references).unwrap_or_default();
+        let labels: Vec<Text> = block
+            .labels
+            .iter()
+            .map(|label| label.as_str().into())
+            .collect();
+        let argument = |name| {
+            block
+                .body
+                .get_attribute(name)
+                .map(|attribute| file.expression(&attribute.value))
+        };
+        let is_sensitive = argument("sensitive")
+            .and_then(|it| it.constant)
+            .is_some_and(|it| !it.is_zero());
+        let repetition = argument("count")
+            .or_else(|| argument("for_each"))
+            .map(Box::new);
+        let depends_on = argument("depends_on")
+            .map(|it| it.references)
+            .unwrap_or_default();
         match (block.ident.as_str(), labels.as_slice()) {
             (kind @ ("resource" | "data" | "ephemeral"), [resource_type, name]) => {
                 let mode = match kind {
@@ -101,22 +136,30 @@ impl<'a> Reader<'a> {
                     "ephemeral" => Mode::Ephemeral,
                     _ => Mode::Managed,
                 };
-                let config = module.resources.slot(ResourceConfig::key(mode, resource_type, name), || {
-                    ResourceConfig {
-                        shows_dynamic_blocks: true,
-                        location: file.location(block),
-                        ..ResourceConfig::default()
-                    }
-                });
+                let config =
+                    module
+                        .resources
+                        .slot(ResourceConfig::key(mode, resource_type, name), || {
+                            ResourceConfig {
+                                shows_dynamic_blocks: true,
+                                location: file.location(block),
+                                ..ResourceConfig::default()
+                            }
+                        });
                 let body = file.body(&block.body, &[]);
                 keep_constants(&body, &mut self.constants);
-                config
-                    .body
-                    .extend(body.into_entries().filter(|(name, _)| !META_ARGUMENTS.contains(&name.as_str())));
+                config.body.extend(
+                    body.into_entries()
+                        .filter(|(name, _)| !META_ARGUMENTS.contains(&name.as_str())),
+                );
                 config.repetition = repetition.or(config.repetition.take());
                 config.depends_on.extend(depends_on);
-                let lifecycle =
-                    |name| block.body.get_blocks("lifecycle").find_map(|it| it.body.get_attribute(name));
+                let lifecycle = |name| {
+                    block
+                        .body
+                        .get_blocks("lifecycle")
+                        .find_map(|it| it.body.get_attribute(name))
+                };
                 config.replace_triggered_by.extend(
                     lifecycle("replace_triggered_by")
                         .iter()
@@ -134,29 +177,39 @@ impl<'a> Reader<'a> {
                         .and_then(Value::as_str)
                         .filter(|_| call.source.is_empty()),
                 );
-                call.arguments.extend(
-                    block
-                        .body
-                        .attributes()
-                        .map(|it| (it.key.as_str().into(), Setting::Argument(file.expression(&it.value)))),
-                );
+                call.arguments.extend(block.body.attributes().map(|it| {
+                    (
+                        it.key.as_str().into(),
+                        Setting::Argument(file.expression(&it.value)),
+                    )
+                }));
                 call.repetition = repetition.or(call.repetition.take());
                 call.depends_on.extend(depends_on);
             }
             ("variable", [name]) => {
                 keep(
                     name,
-                    &argument("default").and_then(|it| it.constant).unwrap_or_default(),
+                    &argument("default")
+                        .and_then(|it| it.constant)
+                        .unwrap_or_default(),
                     is_sensitive,
                     &mut self.constants,
                 );
-                module.variables.slot(name.clone(), Variable::default).sensitive |= is_sensitive;
+                module
+                    .variables
+                    .slot(name.clone(), Variable::default)
+                    .sensitive |= is_sensitive;
             }
-            ("output", [name]) => module.outputs.extend(argument("value").map(|value| (name.clone(), value))),
+            ("output", [name]) => module
+                .outputs
+                .extend(argument("value").map(|value| (name.clone(), value))),
             ("locals", []) => {
                 keep_constants(&file.body(&block.body, &[]), &mut self.constants);
                 module.locals.extend(
-                    block.body.attributes().map(|it| (it.key.as_str().into(), file.expression(&it.value))),
+                    block
+                        .body
+                        .attributes()
+                        .map(|it| (it.key.as_str().into(), file.expression(&it.value))),
                 );
             }
             ("provider", _) => keep_constants(&file.body(&block.body, &[]), &mut self.constants),
@@ -186,19 +239,26 @@ impl File {
             .map(|it| (it.key.as_str().into(), self.setting(&it.value, inherited)))
             .collect();
         for block in source.blocks() {
-            let (name, inner) =
-                match (block.ident.as_str(), block.labels.first(), block.body.get_blocks("content").next()) {
-                    ("dynamic", Some(name), Some(content)) => {
-                        let each = block
-                            .body
-                            .get_attribute("for_each")
-                            .map(|it| self.expression(&it.value).references)
-                            .unwrap_or_default();
-                        (name.as_str(), self.body(&content.body, &[inherited, &each].concat()))
-                    }
-                    (name, ..) => (name, self.body(&block.body, inherited)),
-                };
-            if let Setting::Blocks(blocks) = body.slot(name.into(), || Setting::Blocks(Vec::new())) {
+            let (name, inner) = match (
+                block.ident.as_str(),
+                block.labels.first(),
+                block.body.get_blocks("content").next(),
+            ) {
+                ("dynamic", Some(name), Some(content)) => {
+                    let each = block
+                        .body
+                        .get_attribute("for_each")
+                        .map(|it| self.expression(&it.value).references)
+                        .unwrap_or_default();
+                    (
+                        name.as_str(),
+                        self.body(&content.body, &[inherited, &each].concat()),
+                    )
+                }
+                (name, ..) => (name, self.body(&block.body, inherited)),
+            };
+            if let Setting::Blocks(blocks) = body.slot(name.into(), || Setting::Blocks(Vec::new()))
+            {
                 blocks.push(inner);
             }
         }
@@ -207,12 +267,17 @@ impl File {
 
     /// An object literal is kept apart by key, so that each entry has its own references.
     fn setting(&self, value: &hcl::Expression, inherited: &[String]) -> Setting {
-        let entries = value.as_object().filter(|object| !object.is_empty()).and_then(|object| {
-            object
-                .iter()
-                .map(|(key, entry)| Some((key_name(key)?, self.setting(entry.expr(), inherited))))
-                .collect::<Option<Body>>()
-        });
+        let entries = value
+            .as_object()
+            .filter(|object| !object.is_empty())
+            .and_then(|object| {
+                object
+                    .iter()
+                    .map(|(key, entry)| {
+                        Some((key_name(key)?, self.setting(entry.expr(), inherited)))
+                    })
+                    .collect::<Option<Body>>()
+            });
         entries.map_or_else(
             || {
                 let mut expression = self.expression(value);
@@ -243,15 +308,31 @@ impl Visit for Gatherer {
         // Any other root is the variable of a `for` or of a `dynamic` block.
         let is_ours = |root: &&str| {
             root.contains('_')
-                || ["var", "local", "module", "data", "ephemeral", "each", "count"].contains(root)
+                || [
+                    "var",
+                    "local",
+                    "module",
+                    "data",
+                    "ephemeral",
+                    "each",
+                    "count",
+                ]
+                .contains(root)
         };
-        if let Some(root) = traversal.expr.as_variable().map(|root| root.as_str()).filter(is_ours) {
+        if let Some(root) = traversal
+            .expr
+            .as_variable()
+            .map(|root| root.as_str())
+            .filter(is_ours)
+        {
             let mut reference = root.to_owned();
             for operator in &traversal.operators {
                 // A splat or a computed index stands for any instance, which leaving it out says.
                 match operator.value() {
                     TraversalOperator::GetAttr(name) => reference += &format!(".{}", name.as_str()),
-                    TraversalOperator::LegacyIndex(index) => reference += &format!("[{}]", index.value()),
+                    TraversalOperator::LegacyIndex(index) => {
+                        reference += &format!("[{}]", index.value())
+                    }
                     TraversalOperator::Index(index) => match constant(index) {
                         Some(Value::String(key)) => reference += &format!("[{}]", hcl_string(&key)),
                         Some(Value::Number(digits)) => reference += &format!("[{digits}]"),
@@ -266,9 +347,11 @@ impl Visit for Gatherer {
     }
 
     fn visit_func_call(&mut self, call: &hcl::FuncCall) {
-        self.0
-            .impure_calls
-            .extend(Some(call.name.name.as_str()).filter(|name| IMPURE.contains(name)).map(str::to_owned));
+        self.0.impure_calls.extend(
+            Some(call.name.name.as_str())
+                .filter(|name| IMPURE.contains(name))
+                .map(str::to_owned),
+        );
         visit::visit_func_call(self, call);
     }
 }
@@ -286,7 +369,9 @@ fn constant(value: &hcl::Expression) -> Option<Value> {
         hcl::Expression::Bool(flag) => Value::Bool(*flag.value()),
         hcl::Expression::Number(number) => Value::Number(number.value().to_string().into()),
         hcl::Expression::String(text) => Value::string(text.value()),
-        hcl::Expression::Array(items) => Value::List(items.iter().map(constant).collect::<Option<_>>()?),
+        hcl::Expression::Array(items) => {
+            Value::List(items.iter().map(constant).collect::<Option<_>>()?)
+        }
         hcl::Expression::Object(object) => Value::Map(
             object
                 .iter()

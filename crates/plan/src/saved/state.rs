@@ -22,19 +22,28 @@ pub(super) fn read(bytes: &[u8]) -> Result<Vec<Stored>, Problem> {
         let word = |name| resource.attribute(name).as_str().unwrap_or_default();
         let parts = [
             word("module"),
-            if word("mode") == "managed" { "" } else { word("mode") },
+            if word("mode") == "managed" {
+                ""
+            } else {
+                word("mode")
+            },
             word("type"),
             word("name"),
         ];
-        let base = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(".");
+        let base = parts
+            .into_iter()
+            .filter(|part| !part.is_empty())
+            .collect::<Vec<_>>()
+            .join(".");
         for instance in resource.attribute("instances").items() {
             let key = match instance.attribute("index_key") {
                 Value::Number(digits) => digits.parse().ok().map(Key::Index),
                 other => other.as_str().map(|name| Key::Name(name.into())),
             };
-            let Some(address) =
-                Address::parse(&format!("{base}{}", key.map(|key| key.to_string()).unwrap_or_default()))
-            else {
+            let Some(address) = Address::parse(&format!(
+                "{base}{}",
+                key.map(|key| key.to_string()).unwrap_or_default()
+            )) else {
                 continue;
             };
             let mut value = without_types(instance.attribute("attributes"));
@@ -67,11 +76,17 @@ pub(super) fn read(bytes: &[u8]) -> Result<Vec<Stored>, Problem> {
 /// A dynamically typed attribute is stored as `{type, value}`.
 fn without_types(value: &Value) -> Value {
     let unwrap = |value: &Value| match value.as_map() {
-        Some(map) if map.len() == 2 && map.get("type").is_some() => map.get("value").unwrap_or(value).clone(),
+        Some(map) if map.len() == 2 && map.get("type").is_some() => {
+            map.get("value").unwrap_or(value).clone()
+        }
         _ => value.clone(),
     };
     match unwrap(value) {
-        Value::Map(map) => Value::Map(map.iter().map(|(name, entry)| (name.into(), unwrap(entry))).collect()),
+        Value::Map(map) => Value::Map(
+            map.iter()
+                .map(|(name, entry)| (name.into(), unwrap(entry)))
+                .collect(),
+        ),
         other => other,
     }
 }

@@ -12,7 +12,9 @@ const MAX_DEPTH: usize = 2 * 128 + 2;
 
 pub(super) fn value(packed: &proto::Packed) -> Result<Value, Problem> {
     match rmpv::decode::read_value_ref_with_max_depth(&mut packed.msgpack.as_slice(), MAX_DEPTH) {
-        Ok(value) => convert(&value).ok_or(Problem::BadSavedPlan("a value has a form that is not known")),
+        Ok(value) => convert(&value).ok_or(Problem::BadSavedPlan(
+            "a value has a form that is not known",
+        )),
         Err(rmpv::decode::Error::DepthLimitExceeded) => Err(Problem::TooDeep),
         Err(_) => Err(Problem::BadSavedPlan("a value is damaged")),
     }

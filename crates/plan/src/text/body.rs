@@ -63,7 +63,8 @@ impl<'c, 'a> Parser<'c, 'a> {
             match assignment(line.content).filter(|_| line.sign != Sign::None || line.column > 0) {
                 Some((key, value)) => {
                     self.cursor.pass(&line);
-                    let sides = self.within(Step::Key(key.clone()), |parser| parser.value(&line, value))?;
+                    let sides =
+                        self.within(Step::Key(key.clone()), |parser| parser.value(&line, value))?;
                     entries.push((key, line.sign, sides));
                 }
                 None if is_comment => self.cursor.pass(&line),
@@ -122,14 +123,20 @@ impl<'c, 'a> Parser<'c, 'a> {
             self.only_mark_changes |= comment.contains("The value is unchanged");
         } else if let Some((key, value)) = assignment(line.content) {
             let sides = self.within(Step::Key(key.clone()), |parser| parser.value(line, value))?;
-            entries.sides.iter_mut().zip(sides).for_each(|(side, value)| side.push((key.clone(), value)));
+            entries
+                .sides
+                .iter_mut()
+                .zip(sides)
+                .for_each(|(side, value)| side.push((key.clone(), value)));
         } else if let Some((name, rest)) = block_opening(line.content) {
             self.block(line, name, rest, entries)?;
         } else {
             (self.is_damaged, entries.is_partial) = (true, true);
             // The end of a line that a terminal wrapped.
             if let Some((key, _)) = entries.sides[0].last() {
-                self.within(Step::Key(key.clone()), |parser| parser.note_forcing(line.content));
+                self.within(Step::Key(key.clone()), |parser| {
+                    parser.note_forcing(line.content)
+                });
             }
         }
         Ok(())
@@ -150,7 +157,9 @@ impl<'c, 'a> Parser<'c, 'a> {
         if entries.blocks.last().is_none_or(|(last, _)| last != name) {
             entries.blocks.push((name.into(), Default::default()));
         }
-        let Some((_, lists)) = entries.blocks.last_mut() else { return Ok(()) };
+        let Some((_, lists)) = entries.blocks.last_mut() else {
+            return Ok(());
+        };
         let position = lists[usize::from(line.sign != Sign::Remove)].len();
         let sides = self.within(Step::key(name), |parser| {
             parser.within(Step::Index(position), |parser| parser.value(line, rest))
@@ -162,7 +171,9 @@ impl<'c, 'a> Parser<'c, 'a> {
     fn list(&mut self) -> Result<(Sides, &'a str), Problem> {
         let mut lists: [Vec<Value>; 2] = Default::default();
         let hide = |lists: &mut [Vec<Value>; 2]| {
-            lists.iter_mut().for_each(|list| list.push(Value::Hidden(Hidden::Unchanged)))
+            lists
+                .iter_mut()
+                .for_each(|list| list.push(Value::Hidden(Hidden::Unchanged)))
         };
         let rest = loop {
             let Some(line) = self.next() else { break "" };
@@ -177,7 +188,9 @@ impl<'c, 'a> Parser<'c, 'a> {
                 hide(&mut lists);
             } else {
                 let position = lists[usize::from(line.sign != Sign::Remove)].len();
-                let sides = self.within(Step::Index(position), |parser| parser.value(&line, line.content))?;
+                let sides = self.within(Step::Index(position), |parser| {
+                    parser.value(&line, line.content)
+                })?;
                 push_element(&mut lists, line.sign, sides);
             }
         };
@@ -192,8 +205,11 @@ impl<'c, 'a> Parser<'c, 'a> {
         self.depth += 1;
         let only_mark_changes = std::mem::take(&mut self.only_mark_changes);
         let ([mut before, mut after], rest) = self.term(line, text)?;
-        let (marks, second) =
-            rest.split_once("->").map_or((rest, None), |(marks, second)| (marks, Some(second.trim_start())));
+        let (marks, second) = rest
+            .split_once("->")
+            .map_or((rest, None), |(marks, second)| {
+                (marks, Some(second.trim_start()))
+            });
         self.note_forcing(marks);
         if let Some(second) = second {
             let ([_, new], rest) = self.term(line, second)?;
@@ -206,11 +222,14 @@ impl<'c, 'a> Parser<'c, 'a> {
             // The line says that it changes, but not how.
             let hidden = |state| Value::Sensitive(Box::new(Value::Hidden(state)));
             (before, after) = match before {
-                Value::Sensitive(_) if only_mark_changes => (Value::Hidden(Hidden::Unchanged), after),
-                Value::Sensitive(_) => (hidden(Hidden::Old), hidden(Hidden::New)),
-                Value::Json(document, _) => {
-                    (Value::Json(document.clone(), Hidden::Old), Value::Json(document, Hidden::New))
+                Value::Sensitive(_) if only_mark_changes => {
+                    (Value::Hidden(Hidden::Unchanged), after)
                 }
+                Value::Sensitive(_) => (hidden(Hidden::Old), hidden(Hidden::New)),
+                Value::Json(document, _) => (
+                    Value::Json(document.clone(), Hidden::Old),
+                    Value::Json(document, Hidden::New),
+                ),
                 Value::Unknown => (Value::Hidden(Hidden::Old), after),
                 _ => (before, after),
             };
@@ -232,8 +251,15 @@ impl<'c, 'a> Parser<'c, 'a> {
                 None => {
                     self.is_damaged = true;
                     Ok((
-                        [Hidden::Old, if line.sign == Sign::None { Hidden::Old } else { Hidden::New }]
-                            .map(Value::Hidden),
+                        [
+                            Hidden::Old,
+                            if line.sign == Sign::None {
+                                Hidden::Old
+                            } else {
+                                Hidden::New
+                            },
+                        ]
+                        .map(Value::Hidden),
                         "",
                     ))
                 }
@@ -248,17 +274,31 @@ impl<'c, 'a> Parser<'c, 'a> {
         if let Some(rest) = after("jsonencode(") {
             return self.document(line, rest);
         }
-        if let Some(marks) = after("{").or(after("[")).filter(|rest| is_only_comment(rest)) {
+        if let Some(marks) = after("{")
+            .or(after("["))
+            .filter(|rest| is_only_comment(rest))
+        {
             self.note_forcing(marks);
-            return if text.starts_with('{') { self.map() } else { self.list() };
+            return if text.starts_with('{') {
+                self.map()
+            } else {
+                self.list()
+            };
         }
         if let Some(marks) = after("<<-EOT").or(after("<<~EOT")).or(after("<<EOT")) {
             self.note_forcing(marks);
             let (texts, rest) = heredoc::read(self.cursor, line);
             self.is_damaged |= rest.is_none();
-            return Ok((texts.map(|text| Value::string(&text)), rest.unwrap_or_default()));
+            return Ok((
+                texts.map(|text| Value::string(&text)),
+                rest.unwrap_or_default(),
+            ));
         }
-        let end = [" ->", " #"].iter().filter_map(|stop| text.find(stop)).min().unwrap_or(text.len());
+        let end = [" ->", " #"]
+            .iter()
+            .filter_map(|stop| text.find(stop))
+            .min()
+            .unwrap_or(text.len());
         both(word(text[..end].trim_end_matches([',', ' '])), &text[end..])
     }
 
@@ -272,7 +312,10 @@ impl<'c, 'a> Parser<'c, 'a> {
                 Some(inner) => self.value(&inner, inner.content)?,
                 None => [Hidden::Old, Hidden::New].map(Value::Hidden),
             };
-            let closing = self.cursor.peek_filled().filter(|line| line.content.starts_with(')'));
+            let closing = self
+                .cursor
+                .peek_filled()
+                .filter(|line| line.content.starts_with(')'));
             closing.iter().for_each(|closing| self.cursor.pass(closing));
             self.is_damaged |= closing.is_none();
             (sides, closing.map_or("", |closing| &closing.content[1..]))
@@ -354,15 +397,24 @@ pub(super) fn assignment(content: &str) -> Option<(Text, &str)> {
             (key.into(), rest)
         }
     };
-    let value = rest.trim_start().strip_prefix('=').filter(|value| !value.starts_with(['>', '=']))?;
+    let value = rest
+        .trim_start()
+        .strip_prefix('=')
+        .filter(|value| !value.starts_with(['>', '=']))?;
     Some((key, value.trim_start()))
 }
 
 /// Splits `name {`, `name "label" {` or `name (known after apply)`.
 pub(super) fn block_opening(content: &str) -> Option<(&str, &str)> {
-    let (name, rest) = content.split_once(' ').filter(|(name, _)| crate::model::is_identifier(name))?;
-    let rest = take_quoted(rest.trim_start()).map_or(rest, |(_, rest)| rest).trim_start();
-    let opens = rest.strip_prefix('{').is_some_and(|tail| is_only_comment(tail) || tail.starts_with('}'));
+    let (name, rest) = content
+        .split_once(' ')
+        .filter(|(name, _)| crate::model::is_identifier(name))?;
+    let rest = take_quoted(rest.trim_start())
+        .map_or(rest, |(_, rest)| rest)
+        .trim_start();
+    let opens = rest
+        .strip_prefix('{')
+        .is_some_and(|tail| is_only_comment(tail) || tail.starts_with('}'));
     (opens || rest.starts_with("(known after apply)")).then_some((name, rest))
 }
 
@@ -371,7 +423,9 @@ fn is_only_comment(text: &str) -> bool {
 }
 
 fn is_elision(content: &str) -> bool {
-    content.trim_start_matches(['[', '(', '<']).starts_with(['.', '…'])
+    content
+        .trim_start_matches(['[', '(', '<'])
+        .starts_with(['.', '…'])
 }
 
 /// A value that is written without quotes. Whatever is not a literal was redacted by hand.

@@ -6,8 +6,11 @@ use crate::model::Diagnostic;
 
 const MOST_LINES: usize = 30;
 /// Errors that a CI system adds, which are not about the plan.
-const NOT_TERRAFORMS: &[&str] =
-    &["Process completed with exit code", "Terraform exited with code", "OpenTofu exited with code"];
+const NOT_TERRAFORMS: &[&str] = &[
+    "Process completed with exit code",
+    "Terraform exited with code",
+    "OpenTofu exited with code",
+];
 /// Without a gutter nothing marks the end of a message, but these never belong to one.
 const AFTER_MESSAGES: &[&str] = &[
     "──",
@@ -23,8 +26,12 @@ const AFTER_MESSAGES: &[&str] = &[
 pub(super) fn read(first: &Line<'_>, cursor: &mut Cursor<'_>) -> Option<Diagnostic> {
     let (is_error, summary) = opening(first.content)?;
     let has_gutter = first.content.starts_with(['│', '|']);
-    let mut diagnostic =
-        Diagnostic { is_error, address: None, summary: summary.to_owned(), detail: String::new() };
+    let mut diagnostic = Diagnostic {
+        is_error,
+        address: None,
+        summary: summary.to_owned(),
+        detail: String::new(),
+    };
     let mut lines_read = 0;
     while let Some(line) = cursor.peek().filter(|_| lines_read < MOST_LINES) {
         let text = without_gutter(line.raw.trim());
@@ -39,15 +46,35 @@ pub(super) fn read(first: &Line<'_>, cursor: &mut Cursor<'_>) -> Option<Diagnost
         cursor.pass(&line);
         lines_read += 1;
         // Source lines and the values below them may hold secrets, and the message does without them.
-        let is_source = text.split_once(':').is_some_and(|(number, _)| number.parse::<u32>().is_ok())
+        let is_source = text
+            .split_once(':')
+            .is_some_and(|(number, _)| number.parse::<u32>().is_ok())
             || text.starts_with(['├', '│']);
-        if let Some(address) = text.strip_prefix("with ").and_then(|rest| rest.strip_suffix(',')) {
+        if let Some(address) = text
+            .strip_prefix("with ")
+            .and_then(|rest| rest.strip_suffix(','))
+        {
             diagnostic.address = Some(address.to_owned());
-        } else if let Some(place) = text.strip_prefix("on ").filter(|place| place.contains(" line ")) {
-            let check = place.split_once("in check \"").and_then(|(_, name)| name.strip_suffix("\":"));
-            diagnostic.address = diagnostic.address.take().or(check.map(|name| format!("check.{name}")));
+        } else if let Some(place) = text
+            .strip_prefix("on ")
+            .filter(|place| place.contains(" line "))
+        {
+            let check = place
+                .split_once("in check \"")
+                .and_then(|(_, name)| name.strip_suffix("\":"));
+            diagnostic.address = diagnostic
+                .address
+                .take()
+                .or(check.map(|name| format!("check.{name}")));
         } else if !is_source && !text.is_empty() {
-            diagnostic.detail.extend([if diagnostic.detail.is_empty() { "" } else { " " }, text]);
+            diagnostic.detail.extend([
+                if diagnostic.detail.is_empty() {
+                    ""
+                } else {
+                    " "
+                },
+                text,
+            ]);
         }
     }
     Some(diagnostic)
@@ -55,8 +82,10 @@ pub(super) fn read(first: &Line<'_>, cursor: &mut Cursor<'_>) -> Option<Diagnost
 
 fn opening(content: &str) -> Option<(bool, &str)> {
     let (kind, summary) = without_gutter(content).split_once(": ")?;
-    let is_ours =
-        matches!(kind, "Error" | "Warning") && !NOT_TERRAFORMS.iter().any(|start| summary.starts_with(start));
+    let is_ours = matches!(kind, "Error" | "Warning")
+        && !NOT_TERRAFORMS
+            .iter()
+            .any(|start| summary.starts_with(start));
     is_ours.then_some((kind == "Error", summary))
 }
 
@@ -71,5 +100,7 @@ fn is_after_message(line: &Line<'_>) -> bool {
         || super::landmarks::is_introduction(line.content)
         || super::landmarks::refreshed(line.content).is_some()
         || super::landmarks::provider_version(line).is_some()
-        || AFTER_MESSAGES.iter().any(|start| line.raw.trim_start().starts_with(start))
+        || AFTER_MESSAGES
+            .iter()
+            .any(|start| line.raw.trim_start().starts_with(start))
 }

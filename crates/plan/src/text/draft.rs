@@ -18,12 +18,15 @@ pub(super) struct Draft {
 
 impl Draft {
     pub fn has(&self, change: &ResourceChange) -> bool {
-        self.seen.contains(&(change.address.text.clone(), change.deposed.clone()))
+        self.seen
+            .contains(&(change.address.text.clone(), change.deposed.clone()))
     }
 
     pub fn add(&mut self, change: ResourceChange, is_damaged: bool) {
-        self.seen.insert((change.address.text.clone(), change.deposed.clone()));
-        self.damaged.extend(is_damaged.then(|| change.address.text.clone()));
+        self.seen
+            .insert((change.address.text.clone(), change.deposed.clone()));
+        self.damaged
+            .extend(is_damaged.then(|| change.address.text.clone()));
         self.plan.changes.push(change);
     }
 
@@ -44,7 +47,10 @@ impl Draft {
     /// Whether this tells of the same changes again, as the output of `apply` or a quoted reply does.
     pub fn repeats(&self, earlier: &Self) -> bool {
         let same = |(a, b): (&ResourceChange, &ResourceChange)| {
-            a.address == b.address && a.action == b.action && a.before == b.before && a.after == b.after
+            a.address == b.address
+                && a.action == b.action
+                && a.before == b.before
+                && a.after == b.after
         };
         let (ours, theirs) = (&self.plan.changes, &earlier.plan.changes);
         let is_only_summary = ours.is_empty()
@@ -54,7 +60,9 @@ impl Draft {
         self.stated == earlier.stated
             && self.plan.gaps.is_empty()
             && (is_only_summary
-                || (!ours.is_empty() && ours.len() == theirs.len() && ours.iter().zip(theirs).all(same)))
+                || (!ours.is_empty()
+                    && ours.len() == theirs.len()
+                    && ours.iter().zip(theirs).all(same)))
     }
 
     /// `versions` are all that the paste names; they serve where this plan's own lines name none.
@@ -63,7 +71,9 @@ impl Draft {
         plan.form = Form::Text;
         plan.tool_version = plan.tool_version.take().or(tool_version.map(str::to_owned));
         for provider in versions.iter().filter(|it| {
-            versions.iter().all(|other| !other.matches(&it.source) || other.version == it.version)
+            versions
+                .iter()
+                .all(|other| !other.matches(&it.source) || other.version == it.version)
         }) {
             let known = plan.provider_mut(&provider.source);
             known.version = known.version.take().or(provider.version.clone());
@@ -76,12 +86,16 @@ impl Draft {
         for change in plan.changes.iter_mut().filter(|it| it.deposed.is_none()) {
             // Whoever cuts a fragment out also drops the lines that count what is hidden.
             if self.stated.is_none() {
-                [&mut change.before, &mut change.after].into_iter().for_each(make_partial);
+                [&mut change.before, &mut change.after]
+                    .into_iter()
+                    .for_each(make_partial);
             }
             // A flat diff shows nothing of what it deletes, but the refresh showed the id.
-            if let (Action::Delete, Value::Map(old), Some(id)) =
-                (&change.action, &mut change.before, ids.get(change.address.text.as_str()))
-                && old.get("id").is_none()
+            if let (Action::Delete, Value::Map(old), Some(id)) = (
+                &change.action,
+                &mut change.before,
+                ids.get(change.address.text.as_str()),
+            ) && old.get("id").is_none()
             {
                 *old.slot("id") = (*id).clone();
             }
@@ -99,7 +113,10 @@ impl Draft {
                 && seen.insert(it.address.text.clone())
                 && it.address.mode != Mode::Ephemeral
         });
-        if self.stated.is_none() && plan.diagnostics.iter().any(|it| it.is_error) && plan.changes.is_empty() {
+        if self.stated.is_none()
+            && plan.diagnostics.iter().any(|it| it.is_error)
+            && plan.changes.is_empty()
+        {
             plan.add_gap(Gap::Errored);
         }
         plan.check_counts(self.stated);

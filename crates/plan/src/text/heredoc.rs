@@ -10,7 +10,10 @@ const INDENT: usize = 4;
 const LOOK_AHEAD: usize = 5000;
 
 /// The old and the new text, and what follows `EOT`; `None` for that if the heredoc is cut off.
-pub(super) fn read<'a>(cursor: &mut Cursor<'a>, opening: &Line<'a>) -> ([String; 2], Option<&'a str>) {
+pub(super) fn read<'a>(
+    cursor: &mut Cursor<'a>,
+    opening: &Line<'a>,
+) -> ([String; 2], Option<&'a str>) {
     // An attribute of a resource stands in column 8, and an output in column 4.
     let is_indented = opening.column >= INDENT;
     let has_end = is_indented
@@ -63,7 +66,10 @@ fn by_column(raw: &str, column: usize) -> Option<(Sign, &str)> {
 }
 
 fn after_end<'a>(line: &Line<'a>) -> Option<&'a str> {
-    line.content
-        .strip_prefix("EOT")
-        .filter(|rest| rest.is_empty() || [",", " ->", " #"].iter().any(|start| rest.starts_with(start)))
+    line.content.strip_prefix("EOT").filter(|rest| {
+        rest.is_empty()
+            || [",", " ->", " #"]
+                .iter()
+                .any(|start| rest.starts_with(start))
+    })
 }

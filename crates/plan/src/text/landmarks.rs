@@ -6,9 +6,23 @@ use crate::model::{Address, Object, Provider, take_quoted};
 
 /// The counts of add, change and destroy in a `Plan:` line.
 pub(super) fn summary(content: &str) -> Option<[usize; 3]> {
-    let counts = content.trim_start_matches(['*', '`', '#', ' ']).strip_prefix("Plan:")?;
-    let count = |verb: &str| counts.split_once(verb)?.0.rsplit([' ', '*']).next()?.parse().ok();
-    Some([count(" to add")?, count(" to change")?, count(" to destroy")?])
+    let counts = content
+        .trim_start_matches(['*', '`', '#', ' '])
+        .strip_prefix("Plan:")?;
+    let count = |verb: &str| {
+        counts
+            .split_once(verb)?
+            .0
+            .rsplit([' ', '*'])
+            .next()?
+            .parse()
+            .ok()
+    };
+    Some([
+        count(" to add")?,
+        count(" to change")?,
+        count(" to destroy")?,
+    ])
 }
 
 pub(super) fn says_no_changes(content: &str) -> bool {
@@ -17,7 +31,9 @@ pub(super) fn says_no_changes(content: &str) -> bool {
         "No changes. Your infrastructure",
         "No changes. No objects need",
     ];
-    STARTS.iter().any(|start| content.trim_start_matches(['*', '`']).starts_with(start))
+    STARTS
+        .iter()
+        .any(|start| content.trim_start_matches(['*', '`']).starts_with(start))
 }
 
 /// Whether the line announces the list of changes.
@@ -37,37 +53,64 @@ pub(super) fn refreshed(content: &str) -> Option<Object> {
     let (name, rest) = content
         .split_once(": Refreshing state...")
         .or_else(|| content.split_once(": Read complete after"))?;
-    let id = rest.split_once("[id=").map(|(_, id)| id.strip_suffix(']').unwrap_or(id));
+    let id = rest
+        .split_once("[id=")
+        .map(|(_, id)| id.strip_suffix(']').unwrap_or(id));
     // Terraform 0.11 shortens a long id in the middle.
-    let old_id =
-        || rest.split_once("(ID: ").and_then(|(_, id)| id.strip_suffix(')')).filter(|id| !id.contains("..."));
-    Some(Object::with_id(Address::parse(name).or_else(|| legacy::address(name))?, id.or_else(old_id)))
+    let old_id = || {
+        rest.split_once("(ID: ")
+            .and_then(|(_, id)| id.strip_suffix(')'))
+            .filter(|id| !id.contains("..."))
+    };
+    Some(Object::with_id(
+        Address::parse(name).or_else(|| legacy::address(name))?,
+        id.or_else(old_id),
+    ))
 }
 
 /// `Terraform v1.5.7`.
 pub(super) fn tool_version(content: &str) -> Option<&str> {
-    ["Terraform v", "OpenTofu v"].iter().find_map(|start| content.strip_prefix(start)).and_then(number)
+    ["Terraform v", "OpenTofu v"]
+        .iter()
+        .find_map(|start| content.strip_prefix(start))
+        .and_then(number)
 }
 
 /// A provider's release, as `init` and `version` print it.
 pub(super) fn provider_version(line: &Line<'_>) -> Option<Provider> {
-    const STARTS: &[&str] =
-        &["provider.", "provider ", "Installing ", "Installed ", "Using previously-installed ", "Using "];
-    if let Some(rest) = line.content.strip_prefix("Downloading plugin for provider ") {
+    const STARTS: &[&str] = &[
+        "provider.",
+        "provider ",
+        "Installing ",
+        "Installed ",
+        "Using previously-installed ",
+        "Using ",
+    ];
+    if let Some(rest) = line
+        .content
+        .strip_prefix("Downloading plugin for provider ")
+    {
         let (name, rest) = take_quoted(rest)?;
-        return Some(Provider::exact(&name, rest.split([' ', '(']).find_map(number)?));
+        return Some(Provider::exact(
+            &name,
+            rest.split([' ', '(']).find_map(number)?,
+        ));
     }
-    let rest = STARTS.iter().find_map(|start| line.content.strip_prefix(start))?;
-    let (source, version) =
-        rest.split_once(" v").filter(|(source, _)| !source.is_empty() && !source.contains([' ', '"']))?;
+    let rest = STARTS
+        .iter()
+        .find_map(|start| line.content.strip_prefix(start))?;
+    let (source, version) = rest
+        .split_once(" v")
+        .filter(|(source, _)| !source.is_empty() && !source.contains([' ', '"']))?;
     Some(Provider::exact(source, number(version)?))
 }
 
 /// The start of a lock file's entry: `provider "HOST/NAMESPACE/TYPE" {`.
 pub(super) fn locked_provider(line: &Line<'_>, next: Option<Line<'_>>) -> Option<Provider> {
-    let (source, _) =
-        take_quoted(line.content.strip_prefix("provider ")?).filter(|(source, _)| source.contains('/'))?;
-    let (_, version) = super::body::assignment(next?.content).filter(|(name, _)| name == "version")?;
+    let (source, _) = take_quoted(line.content.strip_prefix("provider ")?)
+        .filter(|(source, _)| source.contains('/'))?;
+    let (_, version) =
+        super::body::assignment(next?.content).filter(|(name, _)| name == "version")?;
     Some(Provider::exact(&source, number(&take_quoted(version)?.0)?))
 }
 
@@ -75,8 +118,9 @@ fn number(text: &str) -> Option<&str> {
     let end = text
         .find(|letter: char| !(letter.is_ascii_alphanumeric() || ".-".contains(letter)))
         .unwrap_or(text.len());
-    Some(text[..end].trim_end_matches('.'))
-        .filter(|it| it.starts_with(|first: char| first.is_ascii_digit()) && it.matches('.').count() >= 2)
+    Some(text[..end].trim_end_matches('.')).filter(|it| {
+        it.starts_with(|first: char| first.is_ascii_digit()) && it.matches('.').count() >= 2
+    })
 }
 
 /// What stands before a line that only Terraform writes: empty for a clean one, `None` for any other line.
@@ -92,7 +136,10 @@ pub(crate) fn before_landmark(raw: &str) -> Option<&str> {
     .iter()
     .find_map(|text| raw.find(text));
     let at = at
-        .or_else(|| raw.find("Plan: ").filter(|at| summary(&raw[*at..]).is_some()))
+        .or_else(|| {
+            raw.find("Plan: ")
+                .filter(|at| summary(&raw[*at..]).is_some())
+        })
         .or_else(|| Some(raw.match_indices("# ").take(4).find(is_header)?.0))?;
     prefix_before(raw, at)
 }
@@ -101,13 +148,27 @@ pub(crate) fn before_landmark(raw: &str) -> Option<&str> {
 pub(crate) fn before_legacy_header(raw: &str) -> Option<&str> {
     const MOST_WORDS: usize = 20;
     let is_header = |at: &usize| legacy::header(&Line::new(&raw[*at..])).is_some();
-    let gaps =
-        raw.match_indices([' ', '\t']).map(|(at, _)| at).filter(|at| !raw[..*at].ends_with([' ', '\t']));
-    prefix_before(raw, [0].into_iter().chain(gaps).take(MOST_WORDS).find(is_header)?)
+    let gaps = raw
+        .match_indices([' ', '\t'])
+        .map(|(at, _)| at)
+        .filter(|at| !raw[..*at].ends_with([' ', '\t']));
+    prefix_before(
+        raw,
+        [0].into_iter()
+            .chain(gaps)
+            .take(MOST_WORDS)
+            .find(is_header)?,
+    )
 }
 
 fn prefix_before(raw: &str, at: usize) -> Option<&str> {
     // Inside JSON, these words are a value.
     let prefix = Some(raw[..at].trim_end()).filter(|prefix| !prefix.contains("{\""))?;
-    Some(if prefix.chars().all(|letter| " +-~!@*`#\\".contains(letter)) { "" } else { prefix })
+    Some(
+        if prefix.chars().all(|letter| " +-~!@*`#\\".contains(letter)) {
+            ""
+        } else {
+            prefix
+        },
+    )
 }

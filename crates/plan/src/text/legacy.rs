@@ -37,9 +37,9 @@ pub(super) fn address(text: &str) -> Option<Address> {
             ..Address::parse(base)?
         })
     };
-    Address::parse(text)
-        .or_else(indexed)
-        .filter(|address| address.resource_type.contains('_') || address.mode != crate::model::Mode::Managed)
+    Address::parse(text).or_else(indexed).filter(|address| {
+        address.resource_type.contains('_') || address.mode != crate::model::Mode::Managed
+    })
 }
 
 pub(super) struct Attribute<'a> {
@@ -59,7 +59,9 @@ pub(super) fn attribute<'a>(line: &Line<'a>) -> Option<Attribute<'a>> {
         .filter(|key| crate::model::is_identifier(key.split('.').next().unwrap_or_default()))?;
     let (first, rest) = term(content[colon + 1..].trim_start(), Hidden::Old)?;
     let (before, mut after, rest) = match rest.trim_start().strip_prefix("=>") {
-        Some(rest) => term(rest.trim_start(), Hidden::New).map(|(second, rest)| (first, second, rest))?,
+        Some(rest) => {
+            term(rest.trim_start(), Hidden::New).map(|(second, rest)| (first, second, rest))?
+        }
         None => (Value::Null, first, rest),
     };
     if after.is_sensitive() && before.is_sensitive() && !rest.contains('(') {
@@ -92,7 +94,10 @@ fn term(text: &str, side: Hidden) -> Option<(Value, &str)> {
         "<computed>" => Value::Unknown,
         "<sensitive>" => Value::Sensitive(Box::new(Value::Hidden(side))),
         "true" | "false" => Value::Bool(content == "true"),
-        _ if content.parse::<i64>().is_ok_and(|number| number.to_string() == content) => {
+        _ if content
+            .parse::<i64>()
+            .is_ok_and(|number| number.to_string() == content) =>
+        {
             Value::Number(content.into())
         }
         _ => Value::string(&content),
@@ -102,7 +107,10 @@ fn term(text: &str, side: Hidden) -> Option<(Value, &str)> {
 
 /// An unknown string prints as its expression. `${aws:username}` and a shell's `${X}` refer to nothing.
 fn interpolated(text: &str) -> Vec<String> {
-    let expressions = text.split("${").skip(1).filter_map(|part| Some(part.split_once('}')?.0));
+    let expressions = text
+        .split("${")
+        .skip(1)
+        .filter_map(|part| Some(part.split_once('}')?.0));
     let words = expressions.flat_map(|expression| {
         expression.split(|letter: char| !(letter.is_alphanumeric() || "_-.*".contains(letter)))
     });
@@ -111,7 +119,10 @@ fn interpolated(text: &str) -> Vec<String> {
         Some((resource_type, rest)) => resource_type.contains('_') && rest.contains('.'),
         None => false,
     };
-    words.filter(is_reference).map(|word| word.replace(".*", "")).collect()
+    words
+        .filter(is_reference)
+        .map(|word| word.replace(".*", ""))
+        .collect()
 }
 
 /// Reads the attribute lines below a header. Returns whether one of them could not be read.
@@ -136,7 +147,12 @@ pub(super) fn read_body(cursor: &mut Cursor<'_>, change: &mut ResourceChange) ->
             forcing.push(if is_count {
                 path.clone()
             } else {
-                Path(path.iter().take_while(|step| matches!(step, Step::Key(_))).cloned().collect())
+                Path(
+                    path.iter()
+                        .take_while(|step| matches!(step, Step::Key(_)))
+                        .cloned()
+                        .collect(),
+                )
             });
         }
         if !attribute.references.is_empty() {
@@ -165,7 +181,8 @@ pub(super) fn read_body(cursor: &mut Cursor<'_>, change: &mut ResourceChange) ->
         }
     }
     forcing.dedup();
-    change.replace_paths = Some(forcing).filter(|paths| !paths.is_empty() || change.reason.is_some());
+    change.replace_paths =
+        Some(forcing).filter(|paths| !paths.is_empty() || change.reason.is_some());
     is_damaged
 }
 
@@ -185,14 +202,18 @@ impl Node {
         loop {
             let (segment, tail) = rest.split_once('.').unwrap_or((rest, ""));
             if matches!(rest, "#" | "%") {
-                node.is_list = rest == "#" && node.children.iter().all(|(name, _)| is_position(name));
+                node.is_list =
+                    rest == "#" && node.children.iter().all(|(name, _)| is_position(name));
                 return (path, node, true);
             }
             let is_element = is_position(segment) && !path.is_empty();
             // A name straight after a name is a map's key, which may hold dots.
             let is_map_key = !is_element && matches!(path.last(), Some(Step::Key(_)));
-            let (name, tail) =
-                if is_map_key || path.len() >= MAX_DEPTH { (rest, "") } else { (segment, tail) };
+            let (name, tail) = if is_map_key || path.len() >= MAX_DEPTH {
+                (rest, "")
+            } else {
+                (segment, tail)
+            };
             node.is_list = is_element;
             // The text is sorted, so a child that exists is nearly always the last.
             let position = node
@@ -206,7 +227,11 @@ impl Node {
                 node.children.push((name.into(), Self::default()));
                 node.children.len() - 1
             });
-            path.0.push(if is_element { Step::Index(position) } else { Step::key(name) });
+            path.0.push(if is_element {
+                Step::Index(position)
+            } else {
+                Step::key(name)
+            });
             node = &mut node.children[position].1;
             if tail.is_empty() {
                 return (path, node, false);
@@ -220,7 +245,10 @@ impl Node {
             return sides;
         }
         let has_children = !self.children.is_empty();
-        let children = self.children.into_iter().map(|(name, child)| (name, child.sides(is_partial)));
+        let children = self
+            .children
+            .into_iter()
+            .map(|(name, child)| (name, child.sides(is_partial)));
         let [before, after] = if !has_children {
             [Value::Null, Value::Null]
         } else if self.is_list {
@@ -236,9 +264,12 @@ impl Node {
                                     || part.is_hidden()
                             }))
                 };
-                let is_whole = sides[0].as_map().is_none_or(|map| map.len() > 1 || !is_partial);
-                let absent =
-                    [0, 1].map(|side| is_whole && is_absent(&sides[side]) && !is_absent(&sides[1 - side]));
+                let is_whole = sides[0]
+                    .as_map()
+                    .is_none_or(|map| map.len() > 1 || !is_partial);
+                let absent = [0, 1].map(|side| {
+                    is_whole && is_absent(&sides[side]) && !is_absent(&sides[1 - side])
+                });
                 lists
                     .iter_mut()
                     .zip(sides)
@@ -250,7 +281,10 @@ impl Node {
         } else {
             let mut entries: [Vec<(Text, Value)>; 2] = Default::default();
             for (name, sides) in children {
-                entries.iter_mut().zip(sides).for_each(|(side, value)| side.push((name.clone(), value)));
+                entries
+                    .iter_mut()
+                    .zip(sides)
+                    .for_each(|(side, value)| side.push((name.clone(), value)));
             }
             entries.map(|side| {
                 let mut map = Map::from(side);
@@ -258,7 +292,14 @@ impl Node {
                 Value::Map(map)
             })
         };
-        [before, if self.is_unknown { Value::Unknown } else { after }]
+        [
+            before,
+            if self.is_unknown {
+                Value::Unknown
+            } else {
+                after
+            },
+        ]
     }
 }
 

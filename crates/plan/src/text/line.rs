@@ -45,7 +45,12 @@ impl<'a> Line<'a> {
             (rest.is_empty() || rest.starts_with([' ', '\t'])).then(|| (*sign, rest.trim_start()))
         });
         let (sign, content) = signed.unwrap_or((Sign::None, trimmed));
-        Self { raw, sign, column: raw.len() - content.len(), content: content.trim_end() }
+        Self {
+            raw,
+            sign,
+            column: raw.len() - content.len(),
+            content: content.trim_end(),
+        }
     }
 
     pub fn is_blank(&self) -> bool {
@@ -97,8 +102,9 @@ impl<'a> Iterator for Cursor<'a> {
         if self.rest.is_empty() {
             return None;
         }
-        let line =
-            Line::new(&self.rest[..memchr::memchr(b'\n', self.rest.as_bytes()).unwrap_or(self.rest.len())]);
+        let line = Line::new(
+            &self.rest[..memchr::memchr(b'\n', self.rest.as_bytes()).unwrap_or(self.rest.len())],
+        );
         self.pass(&line);
         Some(line)
     }

@@ -16,7 +16,8 @@ pub(crate) use self::landmarks::{before_landmark, before_legacy_header};
 use self::line::{Cursor, Line, Sign};
 use crate::error::Problem;
 use crate::model::{
-    Action, Address, Gap, Invocation, Mode, Order, OutputChange, Provider, ResourceChange, Value, take_quoted,
+    Action, Address, Gap, Invocation, Mode, Order, OutputChange, Provider, ResourceChange, Value,
+    take_quoted,
 };
 use crate::read::Content;
 
@@ -63,8 +64,18 @@ impl<'a> Scanner<'a> {
     fn start_next_plan(&mut self) {
         let finished = std::mem::take(&mut self.draft);
         // Provider versions hold until a later `init` names others.
-        self.draft.plan.providers.clone_from(&finished.plan.providers);
-        if finished.is_plan() && !self.done.iter().rev().take(16).any(|earlier| finished.repeats(earlier)) {
+        self.draft
+            .plan
+            .providers
+            .clone_from(&finished.plan.providers);
+        if finished.is_plan()
+            && !self
+                .done
+                .iter()
+                .rev()
+                .take(16)
+                .any(|earlier| finished.repeats(earlier))
+        {
             self.done.push(finished);
         }
     }
@@ -86,9 +97,13 @@ impl<'a> Scanner<'a> {
     fn read_change(&mut self, line: &Line<'a>) -> Result<bool, Problem> {
         let follows_flat_diff = std::mem::take(&mut self.follows_flat_diff);
         let opens_body = |cursor: &Cursor<'_>| {
-            let mut ahead =
-                cursor.clone().take(8).filter(|line| !line.is_blank() && !line.content.starts_with("# ("));
-            ahead.next().is_some_and(|next| next.sign != Sign::None && header::opening(&next).is_some())
+            let mut ahead = cursor
+                .clone()
+                .take(8)
+                .filter(|line| !line.is_blank() && !line.content.starts_with("# ("));
+            ahead
+                .next()
+                .is_some_and(|next| next.sign != Sign::None && header::opening(&next).is_some())
         };
         let header = match header::comment(line) {
             Some(text) => header::parse(text)
@@ -98,11 +113,15 @@ impl<'a> Scanner<'a> {
         };
         if let Some(header) = header {
             // On the first line, a missing `#` may mean that the start of the address is missing too.
-            if header::comment(line).is_none() && std::ptr::eq(line.raw.as_ptr(), self.text.as_ptr()) {
+            if header::comment(line).is_none()
+                && std::ptr::eq(line.raw.as_ptr(), self.text.as_ptr())
+            {
                 self.draft.damaged.push(header.change.address.text.clone());
             }
             self.read_modern(header)?;
-        } else if let Some((address, action)) = header::opening(line).zip(header::action_of(line.sign)) {
+        } else if let Some((address, action)) =
+            header::opening(line).zip(header::action_of(line.sign))
+        {
             self.read_headless(ResourceChange::new(address, action), line)?;
         } else if let Some(mut change) = legacy::header(line)
             .filter(|it| follows_flat_diff || it.action.is_replace() || self.flat_diff_follows())
@@ -117,8 +136,13 @@ impl<'a> Scanner<'a> {
     }
 
     fn flat_diff_follows(&self) -> bool {
-        let is_bare_delete = |line: &Line<'_>| line.sign == Sign::Remove && legacy::header(line).is_some();
-        let next = self.cursor.clone().take(1000).find(|line| !line.is_blank() && !is_bare_delete(line));
+        let is_bare_delete =
+            |line: &Line<'_>| line.sign == Sign::Remove && legacy::header(line).is_some();
+        let next = self
+            .cursor
+            .clone()
+            .take(1000)
+            .find(|line| !line.is_blank() && !is_bare_delete(line));
         next.is_some_and(|next| {
             legacy::attribute(&next).is_some()
                 || legacy::header(&next).is_some()
@@ -126,7 +150,13 @@ impl<'a> Scanner<'a> {
         })
     }
 
-    fn read_modern(&mut self, Header { mut change, is_drift }: Header) -> Result<(), Problem> {
+    fn read_modern(
+        &mut self,
+        Header {
+            mut change,
+            is_drift,
+        }: Header,
+    ) -> Result<(), Problem> {
         while let Some(line) = self.cursor.peek_filled() {
             let Some(remark) = header::comment(&line)
                 .or(Some(line.content))
@@ -148,7 +178,10 @@ impl<'a> Scanner<'a> {
                     change.action = action
                 }
                 (Action::Unfamiliar(words), signed) => {
-                    self.draft.plan.add_gap(Gap::Unfamiliar("the wording of a header", Some(words.clone())));
+                    self.draft.plan.add_gap(Gap::Unfamiliar(
+                        "the wording of a header",
+                        Some(words.clone()),
+                    ));
                     change.action = signed.unwrap_or(change.action);
                 }
                 _ => {}
@@ -159,8 +192,10 @@ impl<'a> Scanner<'a> {
             .peek_filled()
             .is_some_and(|line| is_diff_line(&line) || line.content.starts_with("..."));
         let is_damaged = if opening.is_some() || starts_inside {
-            self.read_body(&mut change, opening.is_some_and(|line| line.content.ends_with("{}")))?
-                || opening.is_none()
+            self.read_body(
+                &mut change,
+                opening.is_some_and(|line| line.content.ends_with("{}")),
+            )? || opening.is_none()
         } else {
             change.hide_values();
             true
@@ -175,9 +210,22 @@ impl<'a> Scanner<'a> {
     }
 
     /// A resource whose header was not copied. A signed block in a diff of HCL looks alike, but has no plan's words in it.
-    fn read_headless(&mut self, mut change: ResourceChange, line: &Line<'_>) -> Result<(), Problem> {
-        let words = ["(known after apply)", " -> ", "# forces replacement", " hidden)"];
-        let mut body = self.cursor.clone().take(200).take_while(|line| !body::ends_body(line));
+    fn read_headless(
+        &mut self,
+        mut change: ResourceChange,
+        line: &Line<'_>,
+    ) -> Result<(), Problem> {
+        let words = [
+            "(known after apply)",
+            " -> ",
+            "# forces replacement",
+            " hidden)",
+        ];
+        let mut body = self
+            .cursor
+            .clone()
+            .take(200)
+            .take_while(|line| !body::ends_body(line));
         if matches!(line.sign, Sign::Add | Sign::Remove)
             && !body.any(|line| words.iter().any(|it| line.content.contains(it)))
         {
@@ -191,8 +239,11 @@ impl<'a> Scanner<'a> {
     /// Returns whether the body is damaged.
     fn read_body(&mut self, change: &mut ResourceChange, is_empty: bool) -> Result<bool, Problem> {
         let mut parser = Parser::new(&mut self.cursor);
-        let [before, after] =
-            if is_empty { [(); 2].map(|()| Value::Map(Default::default())) } else { parser.resource()? };
+        let [before, after] = if is_empty {
+            [(); 2].map(|()| Value::Map(Default::default()))
+        } else {
+            parser.resource()?
+        };
         match change.action {
             Action::Create | Action::Read => change.after = after,
             Action::Delete | Action::Forget => change.before = before,
@@ -230,11 +281,15 @@ impl<'a> Scanner<'a> {
         } else if let Some(object) = landmarks::refreshed(content) {
             self.start_next_plan_if_closed();
             self.draft.plan.untouched.push(object);
-        } else if let Some(provider) =
-            landmarks::provider_version(line).or_else(|| landmarks::locked_provider(line, self.cursor.peek()))
+        } else if let Some(provider) = landmarks::provider_version(line)
+            .or_else(|| landmarks::locked_provider(line, self.cursor.peek()))
         {
             self.start_next_plan_if_closed();
-            self.draft.plan.provider_mut(&provider.source).version.clone_from(&provider.version);
+            self.draft
+                .plan
+                .provider_mut(&provider.source)
+                .version
+                .clone_from(&provider.version);
             if !self.versions.contains(&provider) && self.versions.len() < 1000 {
                 self.versions.push(provider);
             }
@@ -246,8 +301,16 @@ impl<'a> Scanner<'a> {
             action_block(content).filter(|_| self.draft.has_introduction && !self.draft.is_closed)
         {
             Parser::new(&mut self.cursor).resource()?;
-            let triggered_by = self.draft.plan.changes.last().map(|change| change.address.text.clone());
-            self.draft.plan.invocations.push(Invocation { address, triggered_by });
+            let triggered_by = self
+                .draft
+                .plan
+                .changes
+                .last()
+                .map(|change| change.address.text.clone());
+            self.draft.plan.invocations.push(Invocation {
+                address,
+                triggered_by,
+            });
         } else if is_diff_line(line)
             && (content.contains(" -> ")
                 || content.contains("# forces replacement")
@@ -255,8 +318,15 @@ impl<'a> Scanner<'a> {
         {
             self.orphans.get_or_insert(start);
             // A body that closed too soon, because its opening lines were cut out.
-            let last = self.draft.plan.changes.last().filter(|_| !self.draft.is_closed);
-            self.draft.damaged.extend(last.map(|change| change.address.text.clone()));
+            let last = self
+                .draft
+                .plan
+                .changes
+                .last()
+                .filter(|_| !self.draft.is_closed);
+            self.draft
+                .damaged
+                .extend(last.map(|change| change.address.text.clone()));
         }
         Ok(())
     }
@@ -264,7 +334,12 @@ impl<'a> Scanner<'a> {
     fn read_outputs(&mut self) -> Result<(), Problem> {
         for (name, sign, [before, after]) in Parser::new(&mut self.cursor).loose_entries()? {
             if let Some(action) = header::action_of(sign) {
-                self.draft.plan.outputs.push(OutputChange { name: name.into(), action, before, after });
+                self.draft.plan.outputs.push(OutputChange {
+                    name: name.into(),
+                    action,
+                    before,
+                    after,
+                });
             }
         }
         Ok(())
@@ -278,8 +353,10 @@ impl<'a> Scanner<'a> {
             self.draft.plan.add_gap(Gap::Errored);
         }
         let has_begun = !self.draft.plan.untouched.is_empty();
-        if let Some(orphans) =
-            self.orphans.take().filter(|_| self.done.is_empty() && self.draft.plan.changes.is_empty())
+        if let Some(orphans) = self
+            .orphans
+            .take()
+            .filter(|_| self.done.is_empty() && self.draft.plan.changes.is_empty())
         {
             self.read_orphans(orphans)?;
         }
@@ -289,11 +366,19 @@ impl<'a> Scanner<'a> {
         match (self.done.is_empty(), self.versions.is_empty()) {
             (true, _) if has_begun => Err(Problem::CutBeforePlan),
             (true, true) if self.tool_version.is_none() => Err(Problem::NoPlan),
-            (true, _) => Ok(Content { plans: Vec::new(), versions: self.versions }),
+            (true, _) => Ok(Content {
+                plans: Vec::new(),
+                versions: self.versions,
+            }),
             (false, _) => {
-                let plans =
-                    self.done.into_iter().map(|draft| draft.finish(&self.versions, self.tool_version));
-                Ok(Content { plans: plans.collect(), versions: Vec::new() })
+                let plans = self
+                    .done
+                    .into_iter()
+                    .map(|draft| draft.finish(&self.versions, self.tool_version));
+                Ok(Content {
+                    plans: plans.collect(),
+                    versions: Vec::new(),
+                })
             }
         }
     }

@@ -26,11 +26,17 @@ pub fn encode(report: &Report, most: usize) -> Option<String> {
     // Compressing the dictionary first, and dropping that output, presets it.
     let mut compressor = Compress::new(Compression::best(), false);
     compressor
-        .compress_vec(DICTIONARY, &mut Vec::with_capacity(2 * DICTIONARY.len()), FlushCompress::Sync)
+        .compress_vec(
+            DICTIONARY,
+            &mut Vec::with_capacity(2 * DICTIONARY.len()),
+            FlushCompress::Sync,
+        )
         .ok()?;
     let mut bytes = Vec::with_capacity(most.min(json.len()) + 64);
     bytes.extend(checksum(json.as_bytes()));
-    let status = compressor.compress_vec(json.as_bytes(), &mut bytes, FlushCompress::Finish).ok()?;
+    let status = compressor
+        .compress_vec(json.as_bytes(), &mut bytes, FlushCompress::Finish)
+        .ok()?;
     Some(format!("{VERSION}.{}", URL_SAFE_NO_PAD.encode(bytes)))
         .filter(|payload| status == Status::StreamEnd && payload.len() <= most)
 }
@@ -53,7 +59,13 @@ pub fn decode(payload: &str) -> Result<Report, OpenError> {
     let (sum, compressed) = bytes.split_first_chunk().ok_or_else(broken)?;
     // A stored block of the dictionary, before the data, presets it.
     let length = DICTIONARY.len() as u16;
-    let preset = [&[0][..], &length.to_le_bytes(), &(!length).to_le_bytes(), DICTIONARY].concat();
+    let preset = [
+        &[0][..],
+        &length.to_le_bytes(),
+        &(!length).to_le_bytes(),
+        DICTIONARY,
+    ]
+    .concat();
     let mut expanded = Vec::new();
     let most = (DICTIONARY.len() + MAX_EXPANDED) as u64;
     let length = DeflateDecoder::new(preset.chain(compressed))
@@ -66,11 +78,16 @@ pub fn decode(payload: &str) -> Result<Report, OpenError> {
             MAX_EXPANDED >> 20
         )));
     }
-    let json = expanded.get(DICTIONARY.len()..).filter(|json| checksum(json) == *sum).ok_or_else(broken)?;
+    let json = expanded
+        .get(DICTIONARY.len()..)
+        .filter(|json| checksum(json) == *sum)
+        .ok_or_else(broken)?;
     Report::from_json(std::str::from_utf8(json).map_err(|_| broken())?)
 }
 
 fn checksum(bytes: &[u8]) -> [u8; 4] {
     // flate2's own would add 16 KB of tables to the page.
-    crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC).checksum(bytes).to_be_bytes()
+    crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC)
+        .checksum(bytes)
+        .to_be_bytes()
 }

@@ -49,8 +49,15 @@ pub struct Link {
 impl Fragment {
     pub fn parse(text: &str) -> Self {
         let mut fragment = Self::default();
-        for (name, value) in text.trim_start_matches('#').split('&').filter_map(|part| part.split_once('=')) {
-            let position = value.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
+        for (name, value) in text
+            .trim_start_matches('#')
+            .split('&')
+            .filter_map(|part| part.split_once('='))
+        {
+            let position = value
+                .parse::<usize>()
+                .ok()
+                .and_then(|number| number.checked_sub(1));
             match name {
                 "r" => fragment.payload = Some(value.to_owned()),
                 "src" => fragment.source = Some(value.to_owned()),
@@ -83,9 +90,13 @@ impl std::str::FromStr for Viewer {
 
     fn from_str(url: &str) -> Result<Self, Self::Err> {
         let url = url.split('#').next().unwrap_or_default();
-        let rest =
-            url.strip_prefix("https://").or(url.strip_prefix("http://")).filter(|rest| !rest.is_empty());
-        let is_plain = url.bytes().all(|byte| byte.is_ascii_graphic() && !b"<>\"`\\".contains(&byte));
+        let rest = url
+            .strip_prefix("https://")
+            .or(url.strip_prefix("http://"))
+            .filter(|rest| !rest.is_empty());
+        let is_plain = url
+            .bytes()
+            .all(|byte| byte.is_ascii_graphic() && !b"<>\"`\\".contains(&byte));
         if rest.is_some() && is_plain {
             Ok(Self(url.to_owned()))
         } else {
@@ -108,34 +119,56 @@ impl Viewer {
 
     /// A link that opens at `target`, with as much around it as fits.
     pub fn link_to(&self, report: &Report, target: Target, limit: usize) -> Option<Link> {
-        self.fit(report, Some(target), limit).or_else(|| match target {
-            Target::Story(story) => self.story_link(report, story, None, limit),
-            Target::Change(change) => self.story_link(
-                report,
-                report.stories.iter().position(|it| it.changes.contains(&change))?,
-                Some(change),
-                limit,
-            ),
-        })
+        self.fit(report, Some(target), limit)
+            .or_else(|| match target {
+                Target::Story(story) => self.story_link(report, story, None, limit),
+                Target::Change(change) => self.story_link(
+                    report,
+                    report
+                        .stories
+                        .iter()
+                        .position(|it| it.changes.contains(&change))?,
+                    Some(change),
+                    limit,
+                ),
+            })
     }
 
-    fn story_link(&self, report: &Report, story: usize, change: Option<usize>, limit: usize) -> Option<Link> {
+    fn story_link(
+        &self,
+        report: &Report,
+        story: usize,
+        change: Option<usize>,
+        limit: usize,
+    ) -> Option<Link> {
         const MOST_CHANGES: usize = 64;
         let whole = report.stories.get(story)?;
-        let mut sizes = std::iter::successors(Some(whole.changes.len().min(MOST_CHANGES)), |size| {
-            Some(size / 2).filter(|half| *half > 0)
-        });
+        let mut sizes =
+            std::iter::successors(Some(whole.changes.len().min(MOST_CHANGES)), |size| {
+                Some(size / 2).filter(|half| *half > 0)
+            });
         let link = sizes.find_map(|size| {
             let (short, position) = shorten::one_story(report, whole, size, change);
             self.fit(&short, position.map(Target::Change), limit)
         })?;
-        Some(Link { story: Some(story), ..link })
+        Some(Link {
+            story: Some(story),
+            ..link
+        })
     }
 
     /// Drops what is minor, and then diffs from the least severe change up, until the report fits.
     fn fit(&self, report: &Report, target: Option<Target>, limit: usize) -> Option<Link> {
         let url = |payload: String| {
-            format!("{}#{}", self.0, Fragment { payload: Some(payload), source: None, target })
+            format!(
+                "{}#{}",
+                self.0,
+                Fragment {
+                    payload: Some(payload),
+                    source: None,
+                    target
+                }
+            )
         };
         let room = limit.checked_sub(url(String::new()).len())?;
         // No change compresses to less, so a large report is ruled out before it is copied.
@@ -143,7 +176,11 @@ impl Viewer {
             return None;
         }
         let link = |report: &Report| {
-            Some(Link { url: url(codec::encode(report, room)?), story: None, left_out: report.shortening() })
+            Some(Link {
+                url: url(codec::encode(report, room)?),
+                story: None,
+                left_out: report.shortening(),
+            })
         };
         link(report).or_else(|| {
             let report = shorten::without_minor(report);

@@ -6,7 +6,10 @@ use crate::sorting::Arrange;
 /// A copy with no minor rows, and no drift that is beside the point.
 pub fn without_minor(report: &Report) -> Report {
     let mut short = report.clone();
-    short.changes.iter_mut().for_each(|change| change.diff.retain(|row| !row.minor));
+    short
+        .changes
+        .iter_mut()
+        .for_each(|change| change.diff.retain(|row| !row.minor));
     short.drift.retain(|drift| drift.matters);
     left_out(&mut short).minor = true;
     short
@@ -15,11 +18,20 @@ pub fn without_minor(report: &Report) -> Report {
 /// A copy in which only the `kept` most severe changes have their diff. With none kept, drift and outputs lose theirs too.
 pub fn with_diffs(report: &Report, kept: usize) -> Report {
     let mut short = report.clone();
-    let mut order: Vec<usize> = report.stories.iter().flat_map(|story| &story.changes).copied().collect();
+    let mut order: Vec<usize> = report
+        .stories
+        .iter()
+        .flat_map(|story| &story.changes)
+        .copied()
+        .collect();
     order.arrange_by_key(|index| std::cmp::Reverse(report.changes[*index].severity));
     let mut dropped = 0;
-    let mut drop_rows = |rows: &mut Vec<_>| dropped += usize::from(!std::mem::take(rows).is_empty());
-    order.into_iter().skip(kept).for_each(|index| drop_rows(&mut short.changes[index].diff));
+    let mut drop_rows =
+        |rows: &mut Vec<_>| dropped += usize::from(!std::mem::take(rows).is_empty());
+    order
+        .into_iter()
+        .skip(kept)
+        .for_each(|index| drop_rows(&mut short.changes[index].diff));
     if kept == 0 {
         short
             .drift
@@ -42,27 +54,49 @@ pub fn one_story(
     let mut positions: Vec<usize> = (0..story.changes.len()).collect();
     positions.arrange_by_key(|&position| {
         let index = story.changes[position];
-        (Some(index) != needed, position > 0, std::cmp::Reverse(report.changes[index].severity))
+        (
+            Some(index) != needed,
+            position > 0,
+            std::cmp::Reverse(report.changes[index].severity),
+        )
     });
     positions.truncate(most);
     positions.arrange(Ord::cmp);
-    let kept: Vec<usize> = positions.into_iter().map(|position| story.changes[position]).collect();
+    let kept: Vec<usize> = positions
+        .into_iter()
+        .map(|position| story.changes[position])
+        .collect();
     let mut short = Report {
         summary: report.summary.clone(),
         verdict: report.verdict.clone(),
         warnings: report.warnings.iter().take(3).cloned().collect(),
-        inputs: report.inputs.iter().filter(|input| input.unit == story.unit).cloned().collect(),
-        stories: vec![Story { changes: (0..kept.len()).collect(), ..story.clone() }],
-        changes: kept.iter().map(|index| report.changes[*index].clone()).collect(),
+        inputs: report
+            .inputs
+            .iter()
+            .filter(|input| input.unit == story.unit)
+            .cloned()
+            .collect(),
+        stories: vec![Story {
+            changes: (0..kept.len()).collect(),
+            ..story.clone()
+        }],
+        changes: kept
+            .iter()
+            .map(|index| report.changes[*index].clone())
+            .collect(),
         left_out: report.left_out.clone(),
         ..Report::empty()
     };
-    let others = report.outputs.len() + report.drift.len() + report.notices.len() + report.warnings.len()
-        - short.warnings.len();
+    let others =
+        report.outputs.len() + report.drift.len() + report.notices.len() + report.warnings.len()
+            - short.warnings.len();
     let left_out = left_out(&mut short);
     left_out.changes += report.changes.len() - kept.len();
     left_out.others += others;
-    (short, needed.and_then(|needed| kept.iter().position(|index| *index == needed)))
+    (
+        short,
+        needed.and_then(|needed| kept.iter().position(|index| *index == needed)),
+    )
 }
 
 fn left_out(report: &mut Report) -> &mut LeftOut {

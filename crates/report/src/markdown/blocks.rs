@@ -19,8 +19,16 @@ pub fn badge(severity: Severity) -> &'static str {
 }
 
 pub fn title(story: &Story) -> String {
-    let unit = story.unit.as_ref().map(|unit| format!(" (in {})", name(unit))).unwrap_or_default();
-    format!("{}: {}{unit}", badge(story.severity), sentence(&story.title))
+    let unit = story
+        .unit
+        .as_ref()
+        .map(|unit| format!(" (in {})", name(unit)))
+        .unwrap_or_default();
+    format!(
+        "{}: {}{unit}",
+        badge(story.severity),
+        sentence(&story.title)
+    )
 }
 
 /// `most` bounds the risks, versions and fixes, and `most_code` the bytes of one fix.
@@ -33,10 +41,15 @@ pub fn story(
     most_code: usize,
 ) -> String {
     let mut text = format!("### {number}. {}\n\n", title(story));
-    let Some(digest) = report.digest(story) else { return text };
+    let Some(digest) = report.digest(story) else {
+        return text;
+    };
     fn about<T>(story: &Story, shared: &Shared<'_, T>) -> String {
-        let others =
-            if shared.others > 0 { format!(" and {} like it", shared.others) } else { String::new() };
+        let others = if shared.others > 0 {
+            format!(" and {} like it", shared.others)
+        } else {
+            String::new()
+        };
         if story.changes.len() > 1 {
             format!(" in {}{others}", name(&shared.change.label()))
         } else {
@@ -67,7 +80,12 @@ pub fn story(
             sentence(&risk.explanation)
         );
     }
-    if let Some(more) = digest.risks.len().checked_sub(most).filter(|more| *more > 0) {
+    if let Some(more) = digest
+        .risks
+        .len()
+        .checked_sub(most)
+        .filter(|more| *more > 0)
+    {
         let _ = writeln!(text, "- {more} lesser risks are left out.");
     }
     if let Some(reason) = &digest.lead.accepted {
@@ -90,13 +108,23 @@ pub fn story(
         let code = match fix.code.len() > most_code {
             // Half a fix would be taken for a whole one.
             true => "The code is too long for this comment; `whyplan` prints it.\n\n".into(),
-            false => fence(if fix.language == Language::Hcl { "hcl" } else { "sh" }, &fix.code),
+            false => fence(
+                if fix.language == Language::Hcl {
+                    "hcl"
+                } else {
+                    "sh"
+                },
+                &fix.code,
+            ),
         };
         format!(
             "**Fix:** {}. {}{}\n\n{code}",
             sentence(&fix.title),
             sentence(&fix.cost),
-            fix.source.as_deref().map(|url| format!(" {}", source(url))).unwrap_or_default()
+            fix.source
+                .as_deref()
+                .map(|url| format!(" {}", source(url)))
+                .unwrap_or_default()
         )
     });
     text.extend(fixes.next());
@@ -113,13 +141,25 @@ pub fn folded(summary: &str, content: &str) -> String {
 }
 
 pub fn notice(notice: &Notice) -> String {
-    let about =
-        notice.address.iter().chain(&notice.unit).map(|text| format!(" {}", name(text))).collect::<String>();
-    format!("**{}**{about}\n\n{}", notice.kind.label(), fence("text", &notice.message))
+    let about = notice
+        .address
+        .iter()
+        .chain(&notice.unit)
+        .map(|text| format!(" {}", name(text)))
+        .collect::<String>();
+    format!(
+        "**{}**{about}\n\n{}",
+        notice.kind.label(),
+        fence("text", &notice.message)
+    )
 }
 
 pub fn change(change: &Change) -> String {
-    let mut text = format!("@@ {} {} @@\n", change.action_label(), printable(&change.label(), &[]));
+    let mut text = format!(
+        "@@ {} {} @@\n",
+        change.action_label(),
+        printable(&change.label(), &[])
+    );
     if change.action != Action::Read {
         text += &rows(&change.diff);
     }
@@ -130,7 +170,8 @@ pub fn change(change: &Change) -> String {
 pub fn rows(rows: &[DiffRow]) -> String {
     let mut text = String::new();
     for row in rows.iter().filter(|row| !row.minor) {
-        let decoded = (!row.decoded.is_empty()).then(|| format!("decoded from {}", row.decoded.join(", ")));
+        let decoded =
+            (!row.decoded.is_empty()).then(|| format!("decoded from {}", row.decoded.join(", ")));
         let remarks: String = row
             .forces
             .then(|| "forces replacement".to_owned())
@@ -139,15 +180,28 @@ pub fn rows(rows: &[DiffRow]) -> String {
             .chain(row.note.clone())
             .map(|it| format!("  # {it}"))
             .collect();
-        let sign = if row.edit == Edit::Change { "!" } else { row.edit.label() };
+        let sign = if row.edit == Edit::Change {
+            "!"
+        } else {
+            row.edit.label()
+        };
         let sides: Vec<(&str, &str)> = [("-", &row.before), ("+", &row.after)]
             .into_iter()
             .filter_map(|(sign, side)| Some((sign, side.as_ref()?.text.as_str())))
             .collect();
-        let is_short =
-            sides.iter().all(|(_, side)| side.len() <= 60 && !side.contains('\n')) && !sides.is_empty();
+        let is_short = sides
+            .iter()
+            .all(|(_, side)| side.len() <= 60 && !side.contains('\n'))
+            && !sides.is_empty();
         let values = if is_short {
-            format!(" = {}", sides.iter().map(|(_, side)| *side).collect::<Vec<_>>().join(" -> "))
+            format!(
+                " = {}",
+                sides
+                    .iter()
+                    .map(|(_, side)| *side)
+                    .collect::<Vec<_>>()
+                    .join(" -> ")
+            )
         } else {
             String::new()
         };
@@ -156,7 +210,11 @@ pub fn rows(rows: &[DiffRow]) -> String {
             .iter()
             .filter(|_| !is_short)
             .flat_map(|(sign, side)| side.lines().map(move |line| (*sign, line)));
-        for (sign, line) in long.chain(row.lines.iter().map(|it| (it.edit.label(), it.line.text.as_str()))) {
+        for (sign, line) in long.chain(
+            row.lines
+                .iter()
+                .map(|it| (it.edit.label(), it.line.text.as_str())),
+        ) {
             let _ = writeln!(text, "{sign}     {line}");
         }
     }

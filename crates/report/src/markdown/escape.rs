@@ -18,7 +18,10 @@ pub fn sentence(text: &str) -> String {
 
 pub fn name(text: &str) -> String {
     if text.len() > LONGEST_SPAN {
-        code(format!("{}…", &text[..text.floor_char_boundary(LONGEST_SPAN)]))
+        code(format!(
+            "{}…",
+            &text[..text.floor_char_boundary(LONGEST_SPAN)]
+        ))
     } else {
         code(text)
     }
@@ -47,12 +50,21 @@ fn words(text: &str) -> String {
 
 pub fn fence(language: &str, text: &str) -> String {
     let fence = "`".repeat(longest_backtick_run(text).max(2) + 1);
-    format!("{fence}{language}\n{}\n{fence}\n\n", printable(text, &['\n', '\t']))
+    format!(
+        "{fence}{language}\n{}\n{fence}\n\n",
+        printable(text, &['\n', '\t'])
+    )
 }
 
 /// A link only for a plain `https` address.
 pub fn source(url: &str) -> String {
     let is_plain = url.starts_with("https://")
-        && url.bytes().all(|byte| byte.is_ascii_graphic() && !b"<>\\`".contains(&byte));
-    if is_plain { format!("[Source](<{url}>)") } else { name(url) }
+        && url
+            .bytes()
+            .all(|byte| byte.is_ascii_graphic() && !b"<>\\`".contains(&byte));
+    if is_plain {
+        format!("[Source](<{url}>)")
+    } else {
+        name(url)
+    }
 }

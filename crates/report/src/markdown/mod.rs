@@ -46,16 +46,27 @@ impl Comment {
     }
 
     fn take(&mut self, length: usize) -> bool {
-        self.room.checked_sub(length).inspect(|rest| self.room = *rest).is_some()
+        self.room
+            .checked_sub(length)
+            .inspect(|rest| self.room = *rest)
+            .is_some()
     }
 
     /// Adds blocks until one does not fit. Returns how many were left out.
     fn add_all(&mut self, mut blocks: impl ExactSizeIterator<Item = String>) -> usize {
-        if blocks.any(|block| !self.add(&block)) { blocks.len() + 1 } else { 0 }
+        if blocks.any(|block| !self.add(&block)) {
+            blocks.len() + 1
+        } else {
+            0
+        }
     }
 
     /// Folds the diffs that fit, in order. Returns how many were left out.
-    fn add_diffs(&mut self, summary: &str, mut diffs: impl ExactSizeIterator<Item = String>) -> usize {
+    fn add_diffs(
+        &mut self,
+        summary: &str,
+        mut diffs: impl ExactSizeIterator<Item = String>,
+    ) -> usize {
         let wrap = |content: &str| folded(summary, &fence("diff", content.trim_end()));
         let (mut content, mut left_out) = (String::new(), 0);
         let mut spare = self.room.saturating_sub(wrap("").len());
@@ -77,10 +88,16 @@ impl Comment {
 /// `limit` is `None` for no limit, and is never taken as less than [`SMALLEST_LIMIT`].
 pub fn render(report: &Report, limit: Option<usize>, links: &Links<'_>) -> String {
     let size = limit.map_or(usize::MAX, |limit| limit.max(SMALLEST_LIMIT));
-    let mut comment = Comment { text: String::new(), room: size - CLOSING };
+    let mut comment = Comment {
+        text: String::new(),
+        room: size - CLOSING,
+    };
     let verdict = &report.verdict;
-    let lead =
-        format!("## {}{}", badge(verdict.severity), if verdict.complete { "" } else { ", incomplete" });
+    let lead = format!(
+        "## {}{}",
+        badge(verdict.severity),
+        if verdict.complete { "" } else { ", incomplete" }
+    );
     if !comment.add(&format!("{lead}: {}\n\n", sentence(&verdict.headline))) {
         comment.add(&format!("{lead}\n\n"));
     }
@@ -92,20 +109,39 @@ pub fn render(report: &Report, limit: Option<usize>, links: &Links<'_>) -> Strin
     comment.room -= held_back;
     let shortening = report.shortening();
     let warnings: Vec<&String> = report.warnings.iter().chain(&shortening).collect();
-    let mut others =
-        comment.add_all(warnings.iter().map(|warning| format!("> ⚠️ {}\n\n", sentence(warning))));
+    let mut others = comment.add_all(
+        warnings
+            .iter()
+            .map(|warning| format!("> ⚠️ {}\n\n", sentence(warning))),
+    );
     others += comment.add_all(report.notices.iter().map(blocks::notice));
     comment.room += held_back;
 
-    let (most, most_code) = if limit.is_some() { (6, size / 8) } else { (usize::MAX, usize::MAX) };
+    let (most, most_code) = if limit.is_some() {
+        (6, size / 8)
+    } else {
+        (usize::MAX, usize::MAX)
+    };
     let mut stories = report.stories.iter().enumerate().peekable();
-    while let Some((index, story)) =
-        stories.peek().copied().filter(|(_, story)| !story.noise || report.stories.len() == 1)
+    while let Some((index, story)) = stories
+        .peek()
+        .copied()
+        .filter(|(_, story)| !story.noise || report.stories.len() == 1)
     {
-        let link = story_links.iter().find(|(story, _)| *story == index).map(|(_, url)| url.as_str());
-        let fits = [most, 1]
-            .into_iter()
-            .any(|most| comment.add(&blocks::story(report, index + 1, story, link, most, most_code)));
+        let link = story_links
+            .iter()
+            .find(|(story, _)| *story == index)
+            .map(|(_, url)| url.as_str());
+        let fits = [most, 1].into_iter().any(|most| {
+            comment.add(&blocks::story(
+                report,
+                index + 1,
+                story,
+                link,
+                most,
+                most_code,
+            ))
+        });
         if !fits {
             break;
         }
@@ -115,19 +151,40 @@ pub fn render(report: &Report, limit: Option<usize>, links: &Links<'_>) -> Strin
     let untold = comment.add_all(stories.map(|(_, story)| format!("- {}\n", blocks::title(story))));
     comment.add("\n");
 
-    let mut order: Vec<usize> = report.stories.iter().flat_map(|story| &story.changes).copied().collect();
+    let mut order: Vec<usize> = report
+        .stories
+        .iter()
+        .flat_map(|story| &story.changes)
+        .copied()
+        .collect();
     order.arrange_by_key(|index| std::cmp::Reverse(report.changes[*index].severity));
     let diffs = comment.add_diffs(
         &format!("Diffs of {}, worst first", count(order.len(), "change")),
-        order.iter().map(|index| blocks::change(&report.changes[*index])),
+        order
+            .iter()
+            .map(|index| blocks::change(&report.changes[*index])),
     );
-    others += comment.add_diffs("Outputs", report.outputs.iter().map(|output| blocks::rows(&output.diff)));
+    others += comment.add_diffs(
+        "Outputs",
+        report
+            .outputs
+            .iter()
+            .map(|output| blocks::rows(&output.diff)),
+    );
     let drift: Vec<_> = report.drift.iter().filter(|drift| drift.matters).collect();
     others += comment.add_diffs(
         "Changed outside Terraform",
         drift.iter().map(|drift| {
-            let what = if drift.action == Action::Delete { "deleted" } else { "changed" };
-            format!("@@ {what} {} @@\n{}", drift.address, blocks::rows(&drift.diff))
+            let what = if drift.action == Action::Delete {
+                "deleted"
+            } else {
+                "changed"
+            };
+            format!(
+                "@@ {what} {} @@\n{}",
+                drift.address,
+                blocks::rows(&drift.diff)
+            )
         }),
     );
 
@@ -151,7 +208,12 @@ pub fn render(report: &Report, limit: Option<usize>, links: &Links<'_>) -> Strin
 }
 
 /// Adds the link to the whole review, and returns a link for each of the first stories. Together they stay within `room`.
-fn add_links(comment: &mut Comment, report: &Report, links: &Links<'_>, room: usize) -> Vec<(usize, String)> {
+fn add_links(
+    comment: &mut Comment,
+    report: &Report,
+    links: &Links<'_>,
+    room: usize,
+) -> Vec<(usize, String)> {
     /// The words and brackets around one link.
     const AROUND: usize = 40;
     let (viewer, limit) = match links {
@@ -163,21 +225,38 @@ fn add_links(comment: &mut Comment, report: &Report, links: &Links<'_>, room: us
         Links::To { viewer, limit } => (viewer, (*limit).min(room - AROUND)),
     };
     let mut spare = room;
-    let mut fits = |url: &str| spare.checked_sub(url.len() + AROUND).inspect(|rest| spare = *rest).is_some();
+    let mut fits = |url: &str| {
+        spare
+            .checked_sub(url.len() + AROUND)
+            .inspect(|rest| spare = *rest)
+            .is_some()
+    };
     let made = viewer.links(report, limit);
     let by_story: Vec<(usize, String)> = match made.as_slice() {
         [] => {
             comment.add(&format!("No link fits in {limit} characters.\n\n"));
             Vec::new()
         }
-        [Link { url, story: None, left_out }] => {
+        [
+            Link {
+                url,
+                story: None,
+                left_out,
+            },
+        ] => {
             fits(url);
             comment.add(&format!(
                 "**[Open the full review](<{url}>)** {}\n\n",
                 left_out.as_deref().unwrap_or_default()
             ));
             let at = |story| {
-                format!("{url}{}", Fragment { target: Some(Target::Story(story)), ..Fragment::default() })
+                format!(
+                    "{url}{}",
+                    Fragment {
+                        target: Some(Target::Story(story)),
+                        ..Fragment::default()
+                    }
+                )
             };
             (1..report.stories.len().min(4))
                 .map(|story| (story, at(story)))
@@ -185,9 +264,16 @@ fn add_links(comment: &mut Comment, report: &Report, links: &Links<'_>, room: us
                 .collect()
         }
         _ => {
-            comment.add("The review is too large for one link, so the worst stories have one each.\n\n");
-            made.into_iter().filter_map(|link| Some((link.story?, link.url))).collect()
+            comment.add(
+                "The review is too large for one link, so the worst stories have one each.\n\n",
+            );
+            made.into_iter()
+                .filter_map(|link| Some((link.story?, link.url)))
+                .collect()
         }
     };
-    by_story.into_iter().take_while(|(_, url)| fits(url)).collect()
+    by_story
+        .into_iter()
+        .take_while(|(_, url)| fits(url))
+        .collect()
 }

@@ -21,7 +21,10 @@ pub fn Chain(props: &Props) -> Html {
     let (changes, story) = (&props.report.changes, &props.report.stories[props.story]);
     let top = outline(changes, &story.changes);
     // A data source that floats is no change, so it has no node of its own in the outline.
-    let source = story.changes.first().and_then(|first| changes[*first].cause.follows.as_ref());
+    let source = story
+        .changes
+        .first()
+        .and_then(|first| changes[*first].cause.follows.as_ref());
     html! {
         <div class="chain" data-testid="chain" role="group" aria-label="Chain of causes" tabindex="0">
             if let Some(source) = source {
@@ -37,7 +40,11 @@ pub fn Chain(props: &Props) -> Html {
 }
 
 fn branches(props: &Props, branches: &Branches, has_arrows: bool) -> Html {
-    let go_to = |index: usize| props.send.reform(move |_| ViewEvent::GoTo(Part::Change(index)));
+    let go_to = |index: usize| {
+        props
+            .send
+            .reform(move |_| ViewEvent::GoTo(Part::Change(index)))
+    };
     let branch = |node: &Node| {
         let change = &props.report.changes[node.changes[0]];
         html! {
@@ -69,8 +76,11 @@ fn name(change: &Change, count: usize) -> Html {
     if count > 1 {
         return html! { <code>{ text(&format!("{count} × {}", change.resource_type)) }</code> };
     }
-    let local =
-        change.address.strip_prefix(&change.module).unwrap_or(&change.address).trim_start_matches('.');
+    let local = change
+        .address
+        .strip_prefix(&change.module)
+        .unwrap_or(&change.address)
+        .trim_start_matches('.');
     html! {
         <>
             <code>{ text(local) }</code>

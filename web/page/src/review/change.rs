@@ -30,9 +30,14 @@ pub fn Changes(props: &ListProps) -> Html {
     let (scene, lead, is_few) = (props.scene.clone(), props.lead, props.items.len() <= FEW);
     let needed = scene.view.target_change();
     let row = move |index: usize| {
-        let has_two_sides = matches!(scene.report.changes[index].action, Action::Update | Action::Replace);
-        let is_open =
-            scene.view.is_open(Part::Change(index), has_two_sides && (is_few || lead == Some(index)));
+        let has_two_sides = matches!(
+            scene.report.changes[index].action,
+            Action::Update | Action::Replace
+        );
+        let is_open = scene.view.is_open(
+            Part::Change(index),
+            has_two_sides && (is_few || lead == Some(index)),
+        );
         html! { <ChangeRow key={index} scene={scene.clone()} {index} {is_open} {lead} {is_few} /> }
     };
     html! { <div class="changes"><LongList items={props.items.clone()} {row} {needed} /></div> }
@@ -89,15 +94,26 @@ pub fn action_tag(change: &Change) -> Html {
 }
 
 fn remarks(change: &Change) -> Html {
-    let mut remarks: Vec<String> =
-        change.order.iter().map(|order| format!("Terraform {}.", order.label())).collect();
-    remarks.extend(change.moved_from.as_ref().map(|old| format!("Moved from {old}.")));
-    remarks.extend(change.accepted.as_ref().map(|reason| format!("Accepted: {reason}")));
-    remarks.extend(change.imported.then(|| "Imported.".into()));
+    let mut remarks: Vec<String> = change
+        .order
+        .iter()
+        .map(|order| format!("Terraform {}.", order.label()))
+        .collect();
     remarks.extend(
         change
-            .unknown_type
-            .then(|| "whyplan has no facts about this type, so it may have risks that are not shown.".into()),
+            .moved_from
+            .as_ref()
+            .map(|old| format!("Moved from {old}.")),
     );
+    remarks.extend(
+        change
+            .accepted
+            .as_ref()
+            .map(|reason| format!("Accepted: {reason}")),
+    );
+    remarks.extend(change.imported.then(|| "Imported.".into()));
+    remarks.extend(change.unknown_type.then(|| {
+        "whyplan has no facts about this type, so it may have risks that are not shown.".into()
+    }));
     html! { if !remarks.is_empty() { <p class="faint">{ text(&remarks.join(" ")) }</p> } }
 }

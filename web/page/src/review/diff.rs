@@ -22,7 +22,12 @@ pub fn Diff(props: &Props) -> Html {
     let shown: Vec<&DiffRow> = if *shows_all {
         props.rows.iter().collect()
     } else {
-        props.rows.iter().filter(|row| !row.minor).take(MOST_ROWS).collect()
+        props
+            .rows
+            .iter()
+            .filter(|row| !row.minor)
+            .take(MOST_ROWS)
+            .collect()
     };
     let folded = props.rows.len() - shown.len();
     let what = if props.rows.iter().filter(|row| !row.minor).count() > MOST_ROWS {

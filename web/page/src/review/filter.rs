@@ -20,7 +20,13 @@ pub struct Filter {
 }
 
 impl Facet {
-    pub const ALL: [Self; 5] = [Self::Action, Self::Severity, Self::Cause, Self::Module, Self::Type];
+    pub const ALL: [Self; 5] = [
+        Self::Action,
+        Self::Severity,
+        Self::Cause,
+        Self::Module,
+        Self::Type,
+    ];
 
     pub fn label(self) -> &'static str {
         match self {
@@ -47,10 +53,17 @@ impl Facet {
     pub fn values(self, changes: &[Change]) -> Vec<(&str, usize)> {
         let mut counts = BTreeMap::new();
         for change in changes {
-            let rank = if self == Self::Severity { usize::MAX - change.severity as usize } else { 0 };
+            let rank = if self == Self::Severity {
+                usize::MAX - change.severity as usize
+            } else {
+                0
+            };
             *counts.entry((rank, self.of(change))).or_default() += 1;
         }
-        counts.into_iter().map(|((_, value), count)| (value, count)).collect()
+        counts
+            .into_iter()
+            .map(|((_, value), count)| (value, count))
+            .collect()
     }
 }
 
@@ -73,7 +86,9 @@ impl Filter {
         let text = self.text.to_ascii_lowercase();
         let mut lowered = String::new();
         let passes = |change: &Change| {
-            self.chosen.iter().all(|(facet, value)| facet.of(change) == value)
+            self.chosen
+                .iter()
+                .all(|(facet, value)| facet.of(change) == value)
                 && text.split_whitespace().all(|word| {
                     searched(change).any(|text| {
                         lowered.replace_range(.., text);
@@ -88,10 +103,17 @@ impl Filter {
 
 fn searched(change: &Change) -> impl Iterator<Item = &str> {
     let rows = change.diff.iter().filter(|row| !row.minor).flat_map(|row| {
-        let shown = row.before.iter().chain(&row.after).chain(row.lines.iter().map(|it| &it.line));
+        let shown = row
+            .before
+            .iter()
+            .chain(&row.after)
+            .chain(row.lines.iter().map(|it| &it.line));
         shown.map(|it| it.text.as_str()).chain([row.path.as_str()])
     });
-    let risks = change.risks.iter().flat_map(|risk| [risk.kind.label(), &risk.explanation]);
+    let risks = change
+        .risks
+        .iter()
+        .flat_map(|risk| [risk.kind.label(), &risk.explanation]);
     [change.address.as_str(), &change.cause.explanation]
         .into_iter()
         .chain(change.unit.as_deref())

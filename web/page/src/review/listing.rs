@@ -19,9 +19,10 @@ use crate::widgets::{LongList, severity_badge, text};
 pub fn Listing(props: &SceneProps) -> Html {
     let scene = &props.scene;
     let filter = &scene.view.filter;
-    let passes = Shared(use_memo((scene.report.clone(), filter.clone()), |(report, filter)| {
-        filter.apply(&report.changes)
-    }));
+    let passes = Shared(use_memo(
+        (scene.report.clone(), filter.clone()),
+        |(report, filter)| filter.apply(&report.changes),
+    ));
     let shown = passes.iter().filter(|passes| **passes).count();
     html! {
         <section aria-label="Changes" class="listing">
@@ -39,14 +40,22 @@ pub fn Listing(props: &SceneProps) -> Html {
 
 fn by_story(scene: &Scene, passes: &Shared<Vec<bool>>) -> Html {
     let (report, view) = (&scene.report, &scene.view);
-    let passing =
-        |story: &usize| report.stories[*story].changes.iter().filter(|index| passes[**index]).count();
+    let passing = |story: &usize| {
+        report.stories[*story]
+            .changes
+            .iter()
+            .filter(|index| passes[**index])
+            .count()
+    };
     let (noise, signal): (Vec<usize>, Vec<usize>) = (0..report.stories.len())
         .filter(|story| passing(story) > 0)
         .partition(|story| report.stories[*story].noise);
     let needed = match view.target {
         Some(Part::Story(story)) => Some(story),
-        Some(Part::Change(change)) => report.stories.iter().position(|story| story.changes.contains(&change)),
+        Some(Part::Change(change)) => report
+            .stories
+            .iter()
+            .position(|story| story.changes.contains(&change)),
         _ => None,
     };
     let row = Callback::from({
@@ -72,12 +81,22 @@ fn by_story(scene: &Scene, passes: &Shared<Vec<bool>>) -> Html {
 /// The passing changes of each module, worst module first and worst change first.
 fn modules(report: &Report, passes: &[bool]) -> Vec<Rc<Vec<usize>>> {
     let mut modules: BTreeMap<_, Vec<usize>> = BTreeMap::new();
-    for (index, change) in report.changes.iter().enumerate().filter(|(index, _)| passes[*index]) {
-        modules.entry((&change.unit, &change.module)).or_default().push(index);
+    for (index, change) in report
+        .changes
+        .iter()
+        .enumerate()
+        .filter(|(index, _)| passes[*index])
+    {
+        modules
+            .entry((&change.unit, &change.module))
+            .or_default()
+            .push(index);
     }
     let rank = |index: &usize| std::cmp::Reverse(report.changes[*index].severity);
     let mut modules: Vec<Vec<usize>> = modules.into_values().collect();
-    modules.iter_mut().for_each(|changes| changes.arrange_by_key(rank));
+    modules
+        .iter_mut()
+        .for_each(|changes| changes.arrange_by_key(rank));
     modules.arrange_by_key(|changes| rank(&changes[0]));
     modules.into_iter().map(Rc::new).collect()
 }
@@ -90,7 +109,11 @@ fn by_module(scene: &Scene, passes: &[bool]) -> Html {
         let changes = &modules[position];
         let (part, worst) = (Part::Module(changes[0]), &scene.report.changes[changes[0]]);
         let is_open = scene.view.is_open(part, position < 3);
-        let unit = worst.unit.as_ref().map(|unit| format!("{unit}: ")).unwrap_or_default();
+        let unit = worst
+            .unit
+            .as_ref()
+            .map(|unit| format!("{unit}: "))
+            .unwrap_or_default();
         html! {
             <article class={classes!("story", worst.severity.name())} key={changes[0]} data-testid="module">
                 <h2>

@@ -88,11 +88,17 @@ pub fn Review(props: &Props) -> Html {
         let dispatcher = view.dispatcher();
         move |target| match *target {
             Some(Target::Story(index)) => dispatcher.dispatch(ViewEvent::GoTo(Part::Story(index))),
-            Some(Target::Change(index)) => dispatcher.dispatch(ViewEvent::GoTo(Part::Change(index))),
+            Some(Target::Change(index)) => {
+                dispatcher.dispatch(ViewEvent::GoTo(Part::Change(index)))
+            }
             None => gloo::utils::window().scroll_to_with_x_and_y(0.0, 0.0),
         }
     });
-    let scene = Scene { report: props.report.clone(), view: Rc::new((*view).clone()), send };
+    let scene = Scene {
+        report: props.report.clone(),
+        view: Rc::new((*view).clone()),
+        send,
+    };
     html! {
         <>
             <verdict::VerdictCard scene={scene.clone()} />

@@ -26,14 +26,31 @@ pub struct Branches {
 /// `members` are a story's changes. The top branches are those that follow no other member.
 pub fn outline(changes: &[Change], members: &[usize]) -> Branches {
     let mut by_address: BTreeMap<&str, usize> = BTreeMap::new();
-    by_address.extend(members.iter().rev().map(|index| (changes[*index].address.as_str(), *index)));
+    by_address.extend(
+        members
+            .iter()
+            .rev()
+            .map(|index| (changes[*index].address.as_str(), *index)),
+    );
     let mut followers: BTreeMap<Option<usize>, Vec<usize>> = BTreeMap::new();
     for (position, &index) in members.iter().enumerate() {
-        let parent =
-            changes[index].cause.follows.as_deref().and_then(|address| by_address.get(address)).copied();
-        followers.entry(parent.filter(|_| position > 0)).or_default().push(index);
+        let parent = changes[index]
+            .cause
+            .follows
+            .as_deref()
+            .and_then(|address| by_address.get(address))
+            .copied();
+        followers
+            .entry(parent.filter(|_| position > 0))
+            .or_default()
+            .push(index);
     }
-    branches(changes, followers.remove(&None).unwrap_or_default(), &mut followers, 0)
+    branches(
+        changes,
+        followers.remove(&None).unwrap_or_default(),
+        &mut followers,
+        0,
+    )
 }
 
 fn branches(
@@ -48,9 +65,16 @@ fn branches(
     let mut rest = Vec::new();
     for index in siblings {
         let kind = |index: usize| {
-            (&changes[index].resource_type, changes[index].action, &changes[index].cause.attribute)
+            (
+                &changes[index].resource_type,
+                changes[index].action,
+                &changes[index].cause.attribute,
+            )
         };
-        match groups.iter().position(|group| is_crowded && kind(group[0]) == kind(index)) {
+        match groups
+            .iter()
+            .position(|group| is_crowded && kind(group[0]) == kind(index))
+        {
             Some(group) => groups[group].push(index),
             None if groups.len() < MOST_BRANCHES && depth < MOST_DEPTH => groups.push(vec![index]),
             None => rest.push(index),
@@ -62,9 +86,17 @@ fn branches(
         next += 1;
     }
     let node = |group: Vec<usize>| {
-        let below =
-            group.iter().flat_map(|index| followers.remove(&Some(*index)).unwrap_or_default()).collect();
-        Node { children: branches(changes, below, followers, depth + 1), changes: group }
+        let below = group
+            .iter()
+            .flat_map(|index| followers.remove(&Some(*index)).unwrap_or_default())
+            .collect();
+        Node {
+            children: branches(changes, below, followers, depth + 1),
+            changes: group,
+        }
     };
-    Branches { nodes: groups.into_iter().map(node).collect(), rest }
+    Branches {
+        nodes: groups.into_iter().map(node).collect(),
+        rest,
+    }
 }

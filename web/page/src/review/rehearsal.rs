@@ -17,7 +17,11 @@ use super::{Scene, SceneProps, Shared};
 const PAUSE: Duration = Duration::from_millis(20);
 
 pub fn rehearse(sample: Rc<Report>) {
-    let scene = Scene { report: Shared(sample), view: Rc::default(), send: Callback::noop() };
+    let scene = Scene {
+        report: Shared(sample),
+        view: Rc::default(),
+        send: Callback::noop(),
+    };
     yew::platform::spawn_local(async move {
         render_unseen::<VerdictCard>(scene.clone()).await;
         render_unseen::<Listing>(scene).await;
@@ -25,9 +29,12 @@ pub fn rehearse(sample: Rc<Report>) {
 }
 
 async fn render_unseen<C: BaseComponent<Properties = SceneProps>>(scene: Scene) {
-    let Ok(stage) = document().create_element("div") else { return };
+    let Ok(stage) = document().create_element("div") else {
+        return;
+    };
     sleep(PAUSE).await;
-    let rendered = yew::Renderer::<C>::with_root_and_props(stage.clone(), SceneProps { scene }).render();
+    let rendered =
+        yew::Renderer::<C>::with_root_and_props(stage.clone(), SceneProps { scene }).render();
     sleep(PAUSE).await;
     // Asking for the height lays it out. It leaves within the same task, so it is never painted.
     let _ = body().append_child(&stage);

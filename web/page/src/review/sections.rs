@@ -65,8 +65,9 @@ pub fn Versions(props: &VersionsProps) -> Html {
         for &index in &story.changes {
             let change = &props.report.changes[index];
             for (position, note) in change.versions.iter().enumerate() {
-                let first =
-                    *seen.entry((&change.resource_type, note.kind, &note.attribute)).or_insert(notes.len());
+                let first = *seen
+                    .entry((&change.resource_type, note.kind, &note.attribute))
+                    .or_insert(notes.len());
                 match notes.get_mut(first) {
                     Some((.., others)) => *others += 1,
                     None => notes.push((index, position, 0)),
@@ -77,7 +78,10 @@ pub fn Versions(props: &VersionsProps) -> Html {
     let (report, send, length) = (props.report.clone(), props.send.clone(), notes.len());
     let row = move |row: usize| {
         let (index, position, others) = notes[row];
-        let (change, note) = (&report.changes[index], &report.changes[index].versions[position]);
+        let (change, note) = (
+            &report.changes[index],
+            &report.changes[index].versions[position],
+        );
         let side = |value: &Option<String>| text(value.as_deref().unwrap_or("?"));
         html! {
             <div key={row} class="entry version">
@@ -158,16 +162,27 @@ pub struct InputsProps {
 
 #[component]
 pub fn Inputs(props: &InputsProps) -> Html {
-    let providers = || props.report.inputs.iter().flat_map(|input| &input.providers);
+    let providers = || {
+        props
+            .report
+            .inputs
+            .iter()
+            .flat_map(|input| &input.providers)
+    };
     let field = |name: &String| {
-        let known = providers()
-            .filter(|it| it.name == *name)
-            .find_map(|it| it.version.as_ref().filter(|_| !props.typed.contains_key(name)));
+        let known = providers().filter(|it| it.name == *name).find_map(|it| {
+            it.version
+                .as_ref()
+                .filter(|_| !props.typed.contains_key(name))
+        });
         let oninput = {
             let (name, send) = (name.clone(), props.send.clone());
             move |event: InputEvent| {
                 let typed = event.target_unchecked_into::<HtmlInputElement>().value();
-                send.emit(Event::SetVersion(name.clone(), release_number(&typed).map(str::to_owned)));
+                send.emit(Event::SetVersion(
+                    name.clone(),
+                    release_number(&typed).map(str::to_owned),
+                ));
             }
         };
         html! {

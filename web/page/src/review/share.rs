@@ -1,7 +1,9 @@
 //! Makes a link or a comment of the report, after saying what that discloses.
 
 use web_sys::{HtmlDialogElement, HtmlInputElement};
-use whyplan_report::link::{DEFAULT_LIMIT, DISCLOSURE, DISCLOSURE_WITHOUT_VALUES, Link, Target, Viewer};
+use whyplan_report::link::{
+    DEFAULT_LIMIT, DISCLOSURE, DISCLOSURE_WITHOUT_VALUES, Link, Target, Viewer,
+};
 use whyplan_report::markdown::{self, Links};
 use whyplan_report::model::Report;
 use yew::prelude::*;
@@ -22,17 +24,27 @@ pub fn ShareDialog(props: &Props) -> Html {
     let (dialog, hides_values) = (use_node_ref(), use_state(|| false));
     use_effect_with((), {
         let dialog = dialog.clone();
-        move |()| drop(dialog.cast::<HtmlDialogElement>().map(|dialog| dialog.show_modal()))
+        move |()| {
+            drop(
+                dialog
+                    .cast::<HtmlDialogElement>()
+                    .map(|dialog| dialog.show_modal()),
+            )
+        }
     });
-    let made =
-        use_memo((props.report.clone(), props.target, *hides_values), |(report, target, hides_values)| {
+    let made = use_memo(
+        (props.report.clone(), props.target, *hides_values),
+        |(report, target, hides_values)| {
             let stripped = hides_values.then(|| (*report.0).clone().without_values());
             make(stripped.as_ref().unwrap_or(report), *target)
-        });
+        },
+    );
     let (links, comment) = &*made;
     let onchange = {
         let hides_values = hides_values.setter();
-        move |event: Event| hides_values.set(event.target_unchecked_into::<HtmlInputElement>().checked())
+        move |event: Event| {
+            hides_values.set(event.target_unchecked_into::<HtmlInputElement>().checked())
+        }
     };
     let link = |link: &Link| {
         html! {
@@ -63,10 +75,16 @@ pub fn ShareDialog(props: &Props) -> Html {
 
 fn make(report: &Report, target: Option<Target>) -> (Vec<Link>, String) {
     let Ok(viewer) = route::page_url().parse::<Viewer>() else {
-        return (Vec::new(), markdown::render(report, Some(markdown::DEFAULT_LIMIT), &Links::Never));
+        return (
+            Vec::new(),
+            markdown::render(report, Some(markdown::DEFAULT_LIMIT), &Links::Never),
+        );
     };
     let links = match target {
-        Some(target) => viewer.link_to(report, target, DEFAULT_LIMIT).into_iter().collect(),
+        Some(target) => viewer
+            .link_to(report, target, DEFAULT_LIMIT)
+            .into_iter()
+            .collect(),
         None => viewer.links(report, DEFAULT_LIMIT),
     };
     (
@@ -74,7 +92,10 @@ fn make(report: &Report, target: Option<Target>) -> (Vec<Link>, String) {
         markdown::render(
             report,
             Some(markdown::DEFAULT_LIMIT),
-            &Links::To { viewer: &viewer, limit: DEFAULT_LIMIT },
+            &Links::To {
+                viewer: &viewer,
+                limit: DEFAULT_LIMIT,
+            },
         ),
     )
 }

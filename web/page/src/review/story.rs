@@ -66,9 +66,19 @@ pub fn StoryCard(props: &Props) -> Html {
 fn body(props: &Props) -> Html {
     let scene = &props.scene;
     let story = &scene.report.stories[props.index];
-    let Some(digest) = scene.report.digest(story) else { return Html::default() };
-    let items: Vec<usize> = story.changes.iter().copied().filter(|index| props.passes[*index]).collect();
-    let has_chain = story.changes.iter().any(|index| scene.report.changes[*index].cause.follows.is_some());
+    let Some(digest) = scene.report.digest(story) else {
+        return Html::default();
+    };
+    let items: Vec<usize> = story
+        .changes
+        .iter()
+        .copied()
+        .filter(|index| props.passes[*index])
+        .collect();
+    let has_chain = story
+        .changes
+        .iter()
+        .any(|index| scene.report.changes[*index].cause.follows.is_some());
     let is_single = story.changes.len() == 1;
     html! {
         <div class="body">
@@ -91,20 +101,25 @@ fn body(props: &Props) -> Html {
 #[hook]
 pub fn use_arrival(scene: &Scene, part: Part) -> NodeRef {
     let node = use_node_ref();
-    use_effect_with((scene.view.target == Some(part)).then_some(scene.view.journey), {
-        let (node, send) = (node.clone(), scene.send.clone());
-        move |journey| {
-            if let Some((element, journey)) = node.cast::<HtmlElement>().zip(*journey) {
-                // The lists around it settle their heights first, and need a moment to notice that they are in view.
-                gloo::timers::callback::Timeout::new(0, move || {
-                    element.scroll_into_view();
-                    let _ = element.focus();
-                    gloo::timers::callback::Timeout::new(300, move || send.emit(ViewEvent::Arrived(journey)))
+    use_effect_with(
+        (scene.view.target == Some(part)).then_some(scene.view.journey),
+        {
+            let (node, send) = (node.clone(), scene.send.clone());
+            move |journey| {
+                if let Some((element, journey)) = node.cast::<HtmlElement>().zip(*journey) {
+                    // The lists around it settle their heights first, and need a moment to notice that they are in view.
+                    gloo::timers::callback::Timeout::new(0, move || {
+                        element.scroll_into_view();
+                        let _ = element.focus();
+                        gloo::timers::callback::Timeout::new(300, move || {
+                            send.emit(ViewEvent::Arrived(journey))
+                        })
                         .forget();
-                })
-                .forget();
+                    })
+                    .forget();
+                }
             }
-        }
-    });
+        },
+    );
     node
 }

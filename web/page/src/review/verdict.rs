@@ -9,8 +9,17 @@ use super::filter::Facet;
 use super::view::ViewEvent;
 use crate::widgets::{prose, severity_badge};
 
-const ACTIONS: [&str; 9] =
-    ["destroy", "replace", "unknown action", "update", "create", "import", "move", "forget", "read"];
+const ACTIONS: [&str; 9] = [
+    "destroy",
+    "replace",
+    "unknown action",
+    "update",
+    "create",
+    "import",
+    "move",
+    "forget",
+    "read",
+];
 
 #[component]
 pub fn VerdictCard(props: &SceneProps) -> Html {
@@ -33,13 +42,16 @@ pub fn VerdictCard(props: &SceneProps) -> Html {
         };
         ACTIONS
             .iter()
-            .filter_map(|action| Some((*action, values.iter().find(|(value, _)| value == action)?.1)))
+            .filter_map(|action| {
+                Some((*action, values.iter().find(|(value, _)| value == action)?.1))
+            })
             .collect::<Vec<_>>()
     });
     let count = |&(action, number): &(&'static str, usize)| {
         let is_chosen = scene.view.filter.chosen(Facet::Action) == Some(action);
-        let onclick =
-            scene.send.reform(move |_| ViewEvent::Choose(Facet::Action, (!is_chosen).then(|| action.into())));
+        let onclick = scene
+            .send
+            .reform(move |_| ViewEvent::Choose(Facet::Action, (!is_chosen).then(|| action.into())));
         html! {
             <button class={classes!("count", action.replace(' ', "-"))} aria-pressed={is_chosen.to_string()} {onclick}>
                 <strong>{ number }</strong>{ if action.contains(' ') { format!(" with an {action}") } else { format!(" to {action}") } }

@@ -73,7 +73,9 @@ impl Reducible for View {
                 view.folds.insert(part, true);
                 (view.target, view.journey) = (Some(part), view.journey + 1);
             }
-            ViewEvent::Arrived(journey) => view.target = view.target.filter(|_| journey != view.journey),
+            ViewEvent::Arrived(journey) => {
+                view.target = view.target.filter(|_| journey != view.journey)
+            }
             ViewEvent::Share(target) => view.sharing = Some(target),
             ViewEvent::StopSharing => view.sharing = None,
         }
@@ -87,8 +89,11 @@ mod tests {
 
     #[test]
     fn a_late_arrival_does_not_end_the_next_journey() {
-        let events =
-            [ViewEvent::GoTo(Part::Story(1)), ViewEvent::GoTo(Part::Change(2)), ViewEvent::Arrived(1)];
+        let events = [
+            ViewEvent::GoTo(Part::Story(1)),
+            ViewEvent::GoTo(Part::Change(2)),
+            ViewEvent::Arrived(1),
+        ];
         let view = events.into_iter().fold(Rc::default(), View::reduce);
         assert_eq!(view.target, Some(Part::Change(2)));
         assert_eq!(view.reduce(ViewEvent::Arrived(2)).target, None);

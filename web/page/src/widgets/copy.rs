@@ -31,7 +31,9 @@ pub fn CopyButton(props: &ButtonProps) -> Html {
             yew::platform::spawn_local(async move {
                 // A page that is served over plain HTTP has no clipboard.
                 let clipboard = window().navigator().clipboard();
-                if clipboard.is_undefined() || JsFuture::from(clipboard.write_text(&text)).await.is_err() {
+                if clipboard.is_undefined()
+                    || JsFuture::from(clipboard.write_text(&text)).await.is_err()
+                {
                     return outcome.set(Outcome::Failed);
                 }
                 outcome.set(Outcome::Copied);

@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
-use web_sys::{HtmlElement, IntersectionObserver, IntersectionObserverEntry, IntersectionObserverInit};
+use web_sys::{
+    HtmlElement, IntersectionObserver, IntersectionObserverEntry, IntersectionObserverInit,
+};
 use yew::prelude::*;
 
 /// A list no longer than this is rendered whole.
@@ -29,7 +31,11 @@ pub struct Props {
 #[component]
 pub fn LongList(props: &Props) -> Html {
     if props.items.len() <= SHORT {
-        return props.items.iter().map(|item| props.row.emit(*item)).collect();
+        return props
+            .items
+            .iter()
+            .map(|item| props.row.emit(*item))
+            .collect();
     }
     html! { for start in (0..props.items.len()).step_by(STRETCH) { <Stretch key={start} list={props.clone()} {start} /> } }
 }
@@ -44,7 +50,10 @@ struct StretchProps {
 fn Stretch(props: &StretchProps) -> Html {
     let list = &props.list;
     let items = &list.items[props.start..list.items.len().min(props.start + STRETCH)];
-    let (node, is_near) = (use_node_ref(), use_state_eq(|| list.starts_in_view && props.start == 0));
+    let (node, is_near) = (
+        use_node_ref(),
+        use_state_eq(|| list.starts_in_view && props.start == 0),
+    );
     let seen_height = use_mut_ref(|| None::<usize>);
     use_effect_with((), {
         let (node, is_near, seen_height) = (node.clone(), is_near.setter(), seen_height.clone());
@@ -52,15 +61,20 @@ fn Stretch(props: &StretchProps) -> Html {
             let on_cross = Closure::<dyn Fn(Array)>::new(move |entries: Array| {
                 let entry: IntersectionObserverEntry = entries.at(-1).unchecked_into();
                 if entry.target().first_element_child().is_some() {
-                    *seen_height.borrow_mut() = Some(entry.bounding_client_rect().height() as usize);
+                    *seen_height.borrow_mut() =
+                        Some(entry.bounding_client_rect().height() as usize);
                 }
                 is_near.set(entry.is_intersecting());
             });
             let options = IntersectionObserverInit::new();
             options.set_root_margin("800px");
             let observer =
-                IntersectionObserver::new_with_options(on_cross.as_ref().unchecked_ref(), &options).ok();
-            observer.iter().zip(node.cast()).for_each(|(observer, element)| observer.observe(&element));
+                IntersectionObserver::new_with_options(on_cross.as_ref().unchecked_ref(), &options)
+                    .ok();
+            observer
+                .iter()
+                .zip(node.cast())
+                .for_each(|(observer, element)| observer.observe(&element));
             move || {
                 observer.iter().for_each(IntersectionObserver::disconnect);
                 drop(on_cross);
@@ -78,7 +92,10 @@ fn Stretch(props: &StretchProps) -> Html {
             } else {
                 format!("{}px", seen_height.borrow().unwrap_or(rows * ROW_HEIGHT))
             };
-            drop(node.cast::<HtmlElement>().map(|element| element.style().set_property("height", &height)));
+            drop(
+                node.cast::<HtmlElement>()
+                    .map(|element| element.style().set_property("height", &height)),
+            );
         }
     });
     html! { <div ref={node}>{ for items.iter().filter(|_| is_shown).map(|item| list.row.emit(*item)) }</div> }

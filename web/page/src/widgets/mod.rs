@@ -35,7 +35,11 @@ pub fn severity_badge(severity: Severity) -> Html {
         Severity::Low => "●",
         Severity::None => "✓",
     };
-    let label = if severity == Severity::None { "No risk" } else { severity.label() };
+    let label = if severity == Severity::None {
+        "No risk"
+    } else {
+        severity.label()
+    };
     html! { <span class={classes!("badge", severity.name())}><span aria-hidden="true">{ shape }</span>{ label }</span> }
 }
 
@@ -50,7 +54,9 @@ pub fn confidence_tag(confidence: Confidence) -> Html {
 
 /// A link only for `https`, since anyone can craft a report.
 pub fn source_link(source: Option<&str>) -> Html {
-    let Some(source) = source else { return Html::default() };
+    let Some(source) = source else {
+        return Html::default();
+    };
     match source
         .strip_prefix("https://")
         .and_then(|rest| rest.split(['/', '\\', '?', '#']).next())

@@ -15,7 +15,8 @@ pub fn ThemeButton() -> Html {
     let onclick = {
         let is_dark = is_dark.clone();
         move |_| {
-            let _ = document_element().set_attribute("data-theme", if *is_dark { "light" } else { "dark" });
+            let _ = document_element()
+                .set_attribute("data-theme", if *is_dark { "light" } else { "dark" });
             is_dark.set(!*is_dark);
         }
     };

@@ -64,14 +64,19 @@ impl Tokenizer {
         let lowest = vectors[0].min(vectors[1]).min(vectors[2].min(vectors[3]));
         if is_control(lowest).to_bitmask() != 0 {
             faults |= mask(vectors, is_control);
-            spaces |= mask(vectors, |bytes| is(bytes, b'\n') | is(bytes, b'\r') | is(bytes, b'\t'));
+            spaces |= mask(vectors, |bytes| {
+                is(bytes, b'\n') | is(bytes, b'\r') | is(bytes, b'\t')
+            });
         }
         let brackets = mask(vectors, |bytes| {
             // This bit is all that tells a bracket from a brace.
             let folded = bytes | u8x16::splat(0x20);
             is(folded, b'{') | is(folded, b'}')
         });
-        let (colons, commas) = (mask(vectors, |it| is(it, b':')), mask(vectors, |it| is(it, b',')));
+        let (colons, commas) = (
+            mask(vectors, |it| is(it, b':')),
+            mask(vectors, |it| is(it, b',')),
+        );
         let scalars = !(in_string | quotes | spaces | brackets | colons | commas);
         let scalar_starts = scalars & !(scalars << 1 | self.in_scalar);
         (self.in_string, self.in_scalar) = ((in_string >> 63).wrapping_neg(), scalars >> 63);
@@ -125,7 +130,9 @@ fn running_parity(mut bits: u64) -> u64 {
 fn is_escape(after_backslash: &[u8]) -> bool {
     match after_backslash {
         [b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't', ..] => true,
-        [b'u', rest @ ..] => rest.get(..4).is_some_and(|digits| digits.iter().all(u8::is_ascii_hexdigit)),
+        [b'u', rest @ ..] => rest
+            .get(..4)
+            .is_some_and(|digits| digits.iter().all(u8::is_ascii_hexdigit)),
         _ => false,
     }
 }

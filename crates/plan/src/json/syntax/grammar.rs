@@ -27,11 +27,28 @@ impl Grammar {
     /// The tokens that cannot stand where they do.
     #[inline(always)]
     pub fn faults(&mut self, tokens: &Tokens, nesting: &Nesting) -> u64 {
-        let Tokens { in_string, quotes, colons, commas, spaces, scalars, scalar_starts, .. } = *tokens;
-        let Nesting { opening_braces, closings, in_object } = *nesting;
+        let Tokens {
+            in_string,
+            quotes,
+            colons,
+            commas,
+            spaces,
+            scalars,
+            scalar_starts,
+            ..
+        } = *tokens;
+        let Nesting {
+            opening_braces,
+            closings,
+            in_object,
+        } = *nesting;
         let (string_starts, string_ends) = (quotes & in_string, quotes & !in_string);
 
-        let keys = following(opening_braces | (commas & in_object), spaces, &mut self.before_key) & !closings;
+        let keys = following(
+            opening_braces | (commas & in_object),
+            spaces,
+            &mut self.before_key,
+        ) & !closings;
         // A bit that is added at the start of a run of ones lands just past its end.
         let (sum, is_open) = in_string.overflowing_add((keys & string_starts) | self.in_key);
         let key_ends = sum & !in_string;
@@ -39,7 +56,8 @@ impl Grammar {
 
         let after_keys = following(key_ends, spaces, &mut self.after_key);
         let value_ends = (string_ends & !key_ends) | scalars | closings;
-        let after_values = following(value_ends, spaces, &mut self.after_value) & (!scalars | scalar_starts);
+        let after_values =
+            following(value_ends, spaces, &mut self.after_value) & (!scalars | scalar_starts);
         let after_separators = following(colons | commas, spaces, &mut self.after_separator);
         (keys & !string_starts)
             | (after_keys ^ colons)
@@ -66,7 +84,9 @@ pub(super) fn is_scalar(rest: &[u8]) -> bool {
         | [b'n', b'u', b'l', b'l', after @ ..] => Some(after),
         _ => after_number(rest),
     };
-    after.and_then(<[u8]>::first).is_some_and(|next| node::ends_scalar(*next))
+    after
+        .and_then(<[u8]>::first)
+        .is_some_and(|next| node::ends_scalar(*next))
 }
 
 fn after_number(text: &[u8]) -> Option<&[u8]> {
@@ -85,7 +105,9 @@ fn after_number(text: &[u8]) -> Option<&[u8]> {
         rest = after_digits(fraction)?;
     }
     match rest {
-        [b'e' | b'E', b'+' | b'-', exponent @ ..] | [b'e' | b'E', exponent @ ..] => after_digits(exponent),
+        [b'e' | b'E', b'+' | b'-', exponent @ ..] | [b'e' | b'E', exponent @ ..] => {
+            after_digits(exponent)
+        }
         _ => Some(rest),
     }
 }

@@ -29,7 +29,11 @@ mod tests {
             Json::Number(number) => Value::Number(number.to_string().into()),
             Json::String(text) => Value::string(text),
             Json::Array(items) => Value::List(items.iter().map(expected).collect()),
-            Json::Object(map) => Value::Map(map.iter().map(|(key, it)| (key.into(), expected(it))).collect()),
+            Json::Object(map) => Value::Map(
+                map.iter()
+                    .map(|(key, it)| (key.into(), expected(it)))
+                    .collect(),
+            ),
         }
     }
 
@@ -87,10 +91,15 @@ mod tests {
     fn accepts_a_run_of_tokens_just_when_serde_json_does_wherever_a_block_ends() {
         const TOKENS: [&str; 9] = ["{", "}", "[", "]", ":", ",", "\"a\"", "10", " "];
         for number in 0..TOKENS.len().pow(5) {
-            let run: String = (0..5).map(|place| TOKENS[number / 9usize.pow(place) % 9]).collect();
+            let run: String = (0..5)
+                .map(|place| TOKENS[number / 9usize.pow(place) % 9])
+                .collect();
             let gap = " ".repeat(50 + number % 16);
-            for text in [format!("[{gap}{run}]"), format!("{{{gap}\"a\"{run}}}"), format!("{{{gap}{run}:1}}")]
-            {
+            for text in [
+                format!("[{gap}{run}]"),
+                format!("{{{gap}\"a\"{run}}}"),
+                format!("{{{gap}{run}:1}}"),
+            ] {
                 let is_valid = serde_json::from_str::<serde::de::IgnoredAny>(&text).is_ok();
                 assert_eq!(Value::from_json(&text).is_some(), is_valid, "{text}");
             }

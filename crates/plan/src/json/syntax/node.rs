@@ -37,7 +37,11 @@ pub(in crate::json) struct Entries<'a>(Items<'a>);
 
 impl<'a> Node<'a> {
     pub(super) fn new(text: &'a str, extents: &'a [Extent]) -> Self {
-        Self { text, extents, has_escape: text.starts_with('"') }
+        Self {
+            text,
+            extents,
+            has_escape: text.starts_with('"'),
+        }
     }
 
     pub fn text(self) -> &'a str {
@@ -64,14 +68,21 @@ impl<'a> Node<'a> {
 
     /// Only for an array, or for an object, whose keys and values then come by turns.
     pub fn children(self) -> Items<'a> {
-        Items { rest: &self.text[1..], extents: &self.extents[1..] }
+        Items {
+            rest: &self.text[1..],
+            extents: &self.extents[1..],
+        }
     }
 
     /// Only for a string.
     #[inline(always)]
     fn content(self) -> Cow<'a, str> {
         let inside = &self.text[1..self.text.len() - 1];
-        if self.has_escape { unescape(self.text, inside) } else { Cow::Borrowed(inside) }
+        if self.has_escape {
+            unescape(self.text, inside)
+        } else {
+            Cow::Borrowed(inside)
+        }
     }
 }
 
@@ -89,27 +100,42 @@ impl<'a> Items<'a> {
         }
         let (length, count, has_escape) = match bytes[0] {
             b'}' | b']' => return None,
-            b'{' | b'[' => (self.extents[0].length as usize, self.extents[0].count as usize, false),
+            b'{' | b'[' => (
+                self.extents[0].length as usize,
+                self.extents[0].count as usize,
+                false,
+            ),
             b'n' | b't' => (4, 0, false),
             b'f' => (5, 0, false),
             _ => match plain_string_length(bytes) {
                 Some(length) => (length, 0, false),
                 None => {
                     let length = leaf_length(bytes);
-                    (length, 0, bytes[0] == b'"' && memchr::memchr(b'\\', &bytes[..length]).is_some())
+                    (
+                        length,
+                        0,
+                        bytes[0] == b'"' && memchr::memchr(b'\\', &bytes[..length]).is_some(),
+                    )
                 }
             },
         };
         let (text, rest) = self.rest[self.rest.len() - bytes.len()..].split_at(length);
         let (extents, later) = self.extents.split_at(count);
         (self.rest, self.extents) = (rest, later);
-        Some(Node { text, extents, has_escape })
+        Some(Node {
+            text,
+            extents,
+            has_escape,
+        })
     }
 }
 
 impl Default for Items<'_> {
     fn default() -> Self {
-        Self { rest: "]", extents: &[] }
+        Self {
+            rest: "]",
+            extents: &[],
+        }
     }
 }
 
@@ -135,11 +161,14 @@ impl<'a> Iterator for Entries<'a> {
 /// The length of the string that `bytes` starts with, unless it has an escape or ends near the end.
 #[inline(always)]
 fn plain_string_length(bytes: &[u8]) -> Option<usize> {
-    let [b'"', inside @ ..] = bytes else { return None };
+    let [b'"', inside @ ..] = bytes else {
+        return None;
+    };
     let mut at = 0;
     loop {
         let sixteen = u8x16::from_array(*inside[at..].first_chunk()?);
-        let stops = (sixteen.simd_eq(u8x16::splat(b'"')) | sixteen.simd_eq(u8x16::splat(b'\\'))).to_bitmask();
+        let stops = (sixteen.simd_eq(u8x16::splat(b'"')) | sixteen.simd_eq(u8x16::splat(b'\\')))
+            .to_bitmask();
         if stops != 0 {
             at += stops.trailing_zeros() as usize;
             return (inside[at] == b'"').then_some(at + 2);
@@ -151,7 +180,10 @@ fn plain_string_length(bytes: &[u8]) -> Option<usize> {
 /// The length of the string or scalar that `bytes` starts with.
 pub(super) fn leaf_length(bytes: &[u8]) -> usize {
     if bytes.first() != Some(&b'"') {
-        return bytes.iter().position(|byte| ends_scalar(*byte)).unwrap_or(bytes.len());
+        return bytes
+            .iter()
+            .position(|byte| ends_scalar(*byte))
+            .unwrap_or(bytes.len());
     }
     // A document in a string has an escape every few bytes, too often for a search to pay.
     let mut at = 1;

@@ -46,9 +46,14 @@ impl<'a> Outline<'a> {
         let text = text.trim_start_matches(node::SPACES);
         // A string or a scalar by itself is rare, so it borrows the check of an array's.
         if !text.starts_with(['{', '[']) {
-            let text = text.get(..node::leaf_length(text.as_bytes())).filter(|it| !it.is_empty());
+            let text = text
+                .get(..node::leaf_length(text.as_bytes()))
+                .filter(|it| !it.is_empty());
             let text = text.ok_or(Fault::Malformed)?;
-            return Outline::of(&format!("[{text}]")).map(|_| Self { text, extents: Vec::new() });
+            return Outline::of(&format!("[{text}]")).map(|_| Self {
+                text,
+                extents: Vec::new(),
+            });
         }
         Self::finish(Outliner::new(text.len()), text)
     }
@@ -56,7 +61,10 @@ impl<'a> Outline<'a> {
     /// `outliner` has seen no text but the start of this one.
     pub fn finish(mut outliner: Outliner, text: &'a str) -> Result<Self, Fault> {
         outliner.read_to(text.as_bytes(), text.len())?;
-        Ok(Self { text: &text[..outliner.end.ok_or(Fault::Malformed)?], extents: outliner.extents })
+        Ok(Self {
+            text: &text[..outliner.end.ok_or(Fault::Malformed)?],
+            extents: outliner.extents,
+        })
     }
 
     pub fn root(&self) -> Node<'_> {
@@ -82,7 +90,9 @@ impl Outliner {
     /// may only be a token that is not whole yet.
     pub fn advance(mut self, so_far: &str) -> Option<Self> {
         const LONG_TOKEN: usize = 1024;
-        self.read_to(so_far.as_bytes(), so_far.len().saturating_sub(LONG_TOKEN)).ok().map(|()| self)
+        self.read_to(so_far.as_bytes(), so_far.len().saturating_sub(LONG_TOKEN))
+            .ok()
+            .map(|()| self)
     }
 
     fn read_to(&mut self, bytes: &[u8], limit: usize) -> Result<(), Fault> {
@@ -99,7 +109,9 @@ impl Outliner {
             let rest = &bytes[self.read..];
             let tokens = self.tokenizer.next_block(rest);
             let nesting = self.nest(rest, tokens.brackets)?;
-            let in_value = self.end.map_or(u64::MAX, |end| u64::MAX >> (self.read + BLOCK - end));
+            let in_value = self
+                .end
+                .map_or(u64::MAX, |end| u64::MAX >> (self.read + BLOCK - end));
             if (tokens.faults | self.grammar.faults(&tokens, &nesting)) & in_value != 0 {
                 return Err(Fault::Malformed);
             }
@@ -118,7 +130,10 @@ impl Outliner {
     /// Pairs the brackets of the block that `rest` starts with, as far as the end of the value.
     #[inline(always)]
     fn nest(&mut self, rest: &[u8], mut brackets: u64) -> Result<Nesting, Fault> {
-        let mut nesting = Nesting { in_object: self.in_object, ..Nesting::default() };
+        let mut nesting = Nesting {
+            in_object: self.in_object,
+            ..Nesting::default()
+        };
         while brackets != 0 {
             let offset = brackets.trailing_zeros() as usize;
             brackets &= brackets - 1;
@@ -128,14 +143,25 @@ impl Outliner {
                 if self.open.len() == MAX_DEPTH {
                     return Err(Fault::TooDeep);
                 }
-                self.open.push(Open { start: at, position: self.extents.len(), was_in_object });
+                self.open.push(Open {
+                    start: at,
+                    position: self.extents.len(),
+                    was_in_object,
+                });
                 self.extents.push(Extent::default());
                 nesting.opening_braces |= u64::from(is_brace) << offset;
                 is_brace
             } else {
-                let open = self.open.pop().filter(|_| is_brace == was_in_object).ok_or(Fault::Malformed)?;
+                let open = self
+                    .open
+                    .pop()
+                    .filter(|_| is_brace == was_in_object)
+                    .ok_or(Fault::Malformed)?;
                 let (length, count) = (at + 1 - open.start, self.extents.len() - open.position);
-                self.extents[open.position] = Extent { length: length as u32, count: count as u32 };
+                self.extents[open.position] = Extent {
+                    length: length as u32,
+                    count: count as u32,
+                };
                 nesting.closings |= 1 << offset;
                 if self.open.is_empty() {
                     self.end = Some(at + 1);
