@@ -1,7 +1,6 @@
 //! Tests of the crates together, through the public interface and the report's JSON.
 #![allow(clippy::unwrap_used)]
 
-mod arriving;
 mod bad_input;
 mod comment;
 mod corpus;

@@ -2,11 +2,9 @@
 /* global wasm_bindgen, folder */
 
 const CHUNK_BYTES = 1 << 20;
-const WARM_UP_MS = 400;
 
 /** @type {Promise<void> | undefined} */
 let loaded;
-let hasJob = false;
 
 /** @param {WebAssembly.Module} [compiled] From an earlier worker, with all that the browser optimised there. */
 async function load(compiled) {
@@ -59,7 +57,6 @@ function byteReader(content) {
  * @param {WebAssembly.Module} [compiled]
  */
 async function run(files, versions, compiled) {
-  hasJob = true;
   await (loaded ??= load(compiled));
   try {
     // It is code alone, with none of this worker's memory.
@@ -83,20 +80,8 @@ async function run(files, versions, compiled) {
   job.run();
 }
 
-/** Each round is a task of its own, which lets a job in. A timer would idle between them. */
-function warmUp() {
-  const { port1, port2 } = new MessageChannel();
-  const end = performance.now() + WARM_UP_MS;
-  port1.onmessage = ({ data: round }) => {
-    if (hasJob || (round > 0 && performance.now() > end)) return port1.close();
-    wasm_bindgen.warm_up(round);
-    port2.postMessage(round + 1);
-  };
-  port2.postMessage(0);
-}
-
 onmessage = ({ data }) => {
   // A failure to load is reported with the job, since nothing listens before that.
-  if (data === "prepare") (loaded = load()).then(warmUp, () => {});
+  if (data === "prepare") (loaded = load()).catch(() => {});
   else run(data[0], data[1], data[2]).catch(reportError);
 };

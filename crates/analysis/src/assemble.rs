@@ -18,12 +18,7 @@ struct Differences<'a> {
     outputs: Vec<Vec<Delta>>,
 }
 
-/// `on_verdict` gets a report with none of the lists, as soon as the verdict is known.
-pub fn report(
-    plans: &mut [Plan],
-    knowledge: &Knowledge,
-    on_verdict: Option<&dyn Fn(Report)>,
-) -> Report {
+pub fn report(plans: &mut [Plan], knowledge: &Knowledge) -> Report {
     // Secrets are pooled, because one unit's output is often another's input.
     let mut collector = Collector::default();
     plans
@@ -61,18 +56,6 @@ pub fn report(
         plans,
         units.iter().flat_map(|unit| unit.subjects).any(is_blind),
     );
-
-    if let Some(on_verdict) = on_verdict {
-        let (summary, verdict) = (report.summary.clone(), report.verdict.clone());
-        let mut head = Report {
-            summary,
-            verdict,
-            warnings: report.warnings.clone(),
-            ..Report::empty()
-        };
-        secrets.scrub(&mut head, || source_names(plans));
-        on_verdict(head);
-    }
 
     let mut changes = report.changes.iter_mut();
     for (unit, causes) in units.iter().zip(causes) {

@@ -3,7 +3,6 @@
 use whyplan_plan::{Action, Mode, Order};
 use whyplan_report::kinds::{self, CauseKind, Confidence, Edit, Severity};
 use whyplan_report::model::{Cause, Change, DiffRow, Fix, Risk};
-use whyplan_report::sorting::Arrange;
 
 use crate::causes::{Causes, Chain, Follows, Role};
 use crate::risks::{self, Review};
@@ -75,7 +74,7 @@ fn describe_one(review: &Review<'_, '_>, chain: &Chain) -> Change {
             .map(|path| forcing_name(unit, subject, path))
             .collect(),
     };
-    forced_by.arrange(Ord::cmp);
+    forced_by.sort();
     forced_by.dedup();
 
     Change {
@@ -99,6 +98,7 @@ fn describe_one(review: &Review<'_, '_>, chain: &Chain) -> Change {
         forced_by,
         cause: Cause {
             kind: main.kind,
+            rule: None,
             confidence: main.confidence,
             root: chain.root.clone(),
             explanation: explanation(review),
@@ -176,7 +176,7 @@ pub fn rows(unit: &Unit<'_>, subject: &Subject<'_>, causes: &Causes) -> Vec<Diff
             }
         }));
     }
-    rows.arrange_by_key(|row| (!row.forces, row.minor));
+    rows.sort_by_key(|row| (!row.forces, row.minor));
     if let Some(left_out) = subject
         .deltas
         .len()

@@ -30,23 +30,28 @@ mod unit;
 mod verdict;
 mod versions;
 
-#[doc(hidden)]
-pub use whyplan_plan::Arriving;
+use whyplan_plan::Read;
 pub use whyplan_plan::{Input, ReadError};
-use whyplan_plan::{Plan, Read};
 pub use whyplan_report::Report;
 #[doc(hidden)]
 pub use whyplan_report::Stored;
 use whyplan_report::link::Fragment;
 
-use crate::knowledge::Knowledge;
 #[doc(hidden)]
-pub use crate::knowledge::{Facts, glob};
+pub use crate::knowledge::{Facts, Knowledge, glob};
 
 /// Reads plans, and any lock files beside them, and makes one report of them all. A single
 /// input that is a stored report or a link is opened as it is.
 pub fn analyse(inputs: Vec<Input>) -> Result<Report, ReadError> {
-    run(inputs, Knowledge::built_in(), None, drop)?.into_report()
+    analyse_with(inputs, Knowledge::built_in(), Values::Shown)?.into_report()
+}
+
+/// Whether a report shows values, or only addresses, attribute names, causes and risks.
+#[doc(hidden)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Values {
+    Shown,
+    LeftOut,
 }
 
 /// What the inputs came to. A stored report is left unopened, so that the worker needs no code for it.
@@ -56,59 +61,30 @@ pub enum Analysed {
     Stored(Stored),
 }
 
-/// As [`analyse`], with a team's own facts over the built-in ones, for a process that ends next:
-/// it saves the time of freeing large plans.
 #[doc(hidden)]
-pub fn analyse_once(inputs: Vec<Input>, facts: &Facts) -> Result<Report, ReadError> {
-    run(inputs, &facts.over_built_in(), None, free_if_small)?.into_report()
-}
-
-/// For a worker, which ends next too. `on_verdict` gets a report with none of the lists, as soon as
-/// the verdict is known.
-#[doc(hidden)]
-pub fn analyse_in_steps(
-    inputs: Vec<Input>,
-    on_verdict: &dyn Fn(Report),
-) -> Result<Analysed, ReadError> {
-    run(
-        inputs,
-        Knowledge::built_in(),
-        Some(on_verdict),
-        free_if_small,
-    )
-}
-
-fn free_if_small(plans: Vec<Plan>) {
-    const MANY_OBJECTS: usize = 100;
-    if plans
-        .iter()
-        .any(|plan| plan.changes.len() + plan.untouched.len() >= MANY_OBJECTS)
-    {
-        std::mem::forget(plans);
-    }
-}
-
-fn run(
+pub fn analyse_with(
     inputs: Vec<Input>,
     knowledge: &Knowledge,
-    on_verdict: Option<&dyn Fn(Report)>,
-    dispose: fn(Vec<Plan>),
+    values: Values,
 ) -> Result<Analysed, ReadError> {
     Ok(match whyplan_plan::read(inputs)? {
         Read::Plans(mut plans) => {
-            let report = assemble::report(&mut plans, knowledge, on_verdict);
-            dispose(plans);
-            Analysed::Fresh(Box::new(report))
+            let report = assemble::report(&mut plans, knowledge);
+            Analysed::Fresh(Box::new(match values {
+                Values::Shown => report,
+                Values::LeftOut => report.without_values(),
+            }))
         }
         Read::Report(json) => Analysed::Stored(Stored::Json(json)),
-        Read::Link(fragment) => Analysed::Stored(Stored::Link(
-            Fragment::parse(&fragment).payload.unwrap_or_default(),
-        )),
+        Read::Link(fragment) => {
+            let payload = Fragment::parse(&fragment).payload.unwrap_or_default();
+            Analysed::Stored(Stored::Link(payload))
+        }
     })
 }
 
 impl Analysed {
-    fn into_report(self) -> Result<Report, ReadError> {
+    pub fn into_report(self) -> Result<Report, ReadError> {
         match self {
             Self::Fresh(report) => Ok(*report),
             Self::Stored(stored) => stored

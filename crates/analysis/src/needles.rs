@@ -5,7 +5,6 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use whyplan_report::sorting::Arrange;
 
 /// No shorter string can be searched for.
 pub const SHORTEST: usize = 6;
@@ -80,7 +79,7 @@ impl<T: AsRef<str>> Needles<T> {
                 found.extend(start.map(|start| (start..start + needle.as_ref().len(), needle)));
             }
         }
-        found.arrange_by_key(|(range, _)| (range.start, range.end));
+        found.sort_by_key(|(range, _)| (range.start, range.end));
         found
     }
 }

@@ -6,7 +6,6 @@ use whyplan_report::kinds::{self, CauseKind};
 use whyplan_report::model::{
     Change, DiffRow, Drift, Notice, NoticeKind, Output, PlanInput, Provider, Summary,
 };
-use whyplan_report::sorting::Arrange;
 
 use crate::causes::{Causes, Role};
 use crate::changes;
@@ -130,7 +129,7 @@ pub fn notices(unit: &Unit<'_>) -> Vec<Notice> {
         )
     });
     let mut notices: Vec<Notice> = diagnostics.chain(checks).chain(invocations).collect();
-    notices.arrange_by_key(|notice| {
+    notices.sort_by_key(|notice| {
         (
             notice.kind != NoticeKind::Error,
             notice.kind == NoticeKind::Warning,
@@ -181,7 +180,7 @@ pub fn input(unit: &Unit<'_>) -> PlanInput {
             });
         }
     }
-    providers.arrange(|a, b| a.name.cmp(&b.name));
+    providers.sort_by(|a, b| a.name.cmp(&b.name));
     let (form, richer) = match plan.form {
         Form::Saved => (kinds::Form::Saved, ""),
         Form::Json => (

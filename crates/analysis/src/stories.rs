@@ -7,7 +7,6 @@ use whyplan_plan::{Action, Reason};
 use whyplan_report::kinds::{self, CauseKind};
 use whyplan_report::model::{Change, Report, Story};
 use whyplan_report::prose::{code, count};
-use whyplan_report::sorting::Arrange;
 
 use crate::causes::{Causes, Chain, Follows};
 use crate::changes;
@@ -57,7 +56,7 @@ pub fn gather(
         .enumerate()
         .filter(|(_, chain)| !chain.is_empty())
     {
-        chain.arrange_by_key(|index| chains[*index].depth);
+        chain.sort_by_cached_key(|index| chains[*index].depth);
         let is_quiet = chain.len() == 1 && changes[head].risks.is_empty();
         let theme = theme(unit, &unit.subjects[head], &causes[head], is_quiet);
         let position = *positions.entry(theme.clone()).or_insert_with(|| {
@@ -74,7 +73,7 @@ pub fn gather(
                 .map(|index| changes[*index].severity)
                 .max()
         };
-        heads.arrange_by_key(|head| Reverse(worst(head)));
+        heads.sort_by_cached_key(|head| Reverse(worst(head)));
         let all: Vec<usize> = heads
             .iter()
             .flat_map(|head| &members[*head])
@@ -270,7 +269,7 @@ fn title(
 /// Worst first: by severity, then by the gravest kind of risk, then what destroys, then what is large.
 pub fn sort(report: &mut Report) {
     let changes = &report.changes;
-    report.stories.arrange_by_key(|story| {
+    report.stories.sort_by_cached_key(|story| {
         let members = || story.changes.iter().map(|index| &changes[*index]);
         let gravest = members()
             .flat_map(|it| &it.risks)

@@ -122,6 +122,7 @@ fn counter(unit: &Unit<'_>, subject: &Subject<'_>, causes: &Causes) -> Option<Ve
     };
     let [from, to] = [old, next].map(|number| number.map(|it| it.to_string()));
     Some(VersionNote {
+        rule: None,
         attribute: counter.attribute.clone(),
         kind: VersionKind::Counter,
         from,
@@ -188,6 +189,7 @@ fn lead(
     );
     let is_surely_older = is_fix && release.is_within(None, Some(&version)) == Some(true);
     let note = VersionNote {
+        rule: None,
         attribute: unit.secrets.mask(&delta.label).into_owned(),
         kind: VersionKind::ProviderRelease,
         from: release.exact.as_ref().map(ToString::to_string),

@@ -11,7 +11,7 @@ use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use whyplan_analysis::{Input, Report, analyse_once};
+use whyplan_analysis::{Input, Report, Values, analyse_with};
 use whyplan_report::link::{DISCLOSURE, DISCLOSURE_WITHOUT_VALUES};
 use whyplan_report::markdown::{self, Links};
 use whyplan_report::prose::printable;
@@ -63,11 +63,18 @@ fn review(options: &Options) -> Result<ExitCode, String> {
             .iter()
             .map(|(name, version)| Input::provider_version(name, version)),
     );
-    let mut report = analyse_once(inputs, &config.facts).map_err(|error| error.to_string())?;
-    gate::accept(&mut report, &config.accept);
-    if settings.no_values {
+    let values = if settings.no_values {
+        Values::LeftOut
+    } else {
+        Values::Shown
+    };
+    let mut report = analyse_with(inputs, &config.facts.over_built_in(), values)
+        .and_then(|analysed| analysed.into_report())
+        .map_err(|error| error.to_string())?;
+    if report.is_reopened && settings.no_values {
         report = report.without_values();
     }
+    gate::accept(&mut report, &config.accept);
 
     let links = |otherwise| {
         settings

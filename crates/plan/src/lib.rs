@@ -3,7 +3,6 @@
 //! This crate touches no file, network or clock. Only [`Input`] and [`ReadError`] are a stable
 //! interface; the model is shared with `whyplan-analysis` and changes with it.
 
-mod arriving;
 mod decode;
 mod error;
 mod gzip;
@@ -16,8 +15,6 @@ mod saved;
 mod stream;
 mod text;
 
-#[doc(hidden)]
-pub use arriving::Arriving;
 pub use error::ReadError;
 #[doc(hidden)]
 pub use gzip::{gunzip, is_gzip};

@@ -15,7 +15,6 @@ pub struct Input {
 #[derive(Debug, Clone)]
 enum Source {
     Bytes(Vec<u8>),
-    Outlined(String, Box<Outliner>),
     Stated(Provider),
 }
 
@@ -28,13 +27,6 @@ impl Input {
         Self {
             name,
             source: Source::Bytes(bytes),
-        }
-    }
-
-    pub(crate) fn outlined(name: Option<String>, text: String, begun: Outliner) -> Self {
-        Self {
-            name,
-            source: Source::Outlined(text, Box::new(begun)),
         }
     }
 
@@ -73,7 +65,6 @@ pub fn read(inputs: Vec<Input>) -> Result<Read, ReadError> {
     for Input { name, source } in inputs {
         let content = match source {
             Source::Bytes(bytes) => read_bytes(bytes),
-            Source::Outlined(text, begun) => read_text(text, Some(*begun)),
             Source::Stated(provider) => {
                 stated.push(provider);
                 continue;

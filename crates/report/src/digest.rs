@@ -3,7 +3,6 @@
 use crate::kinds::CauseKind;
 use crate::model::{Change, Fix, Report, Risk, Story, VersionNote};
 use crate::prose::{code, count, list};
-use crate::sorting::Arrange;
 
 #[derive(Debug)]
 pub struct Digest<'a> {
@@ -44,7 +43,7 @@ impl Report {
             |change| &change.risks,
             |risk| (risk.kind, risk.severity, risk.confidence, &risk.accepted),
         );
-        risks.arrange_by_key(|risk| (std::cmp::Reverse(risk.finding.severity), risk.finding.kind));
+        risks.sort_by_key(|risk| (std::cmp::Reverse(risk.finding.severity), risk.finding.kind));
         let mut fixes: Vec<Shared<'a, Fix>> = Vec::new();
         for mut fix in gather(&changes, |change| &change.fixes, |fix| &fix.title) {
             // One provider upgrade, or one list of `moved` blocks, serves all the changes that ask for it.

@@ -20,8 +20,6 @@ pub mod model;
 mod parts;
 #[doc(hidden)]
 pub mod prose;
-#[doc(hidden)]
-pub mod sorting;
 mod texts;
 mod values;
 

@@ -155,6 +155,9 @@ records! {
 
     pub struct Cause {
         pub kind: CauseKind,
+        /// The id of the rule that found it. Reports of the first release have none.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub rule: Option<String>,
         pub confidence: Confidence,
         /// The address at the start of the chain of causes; the change's own where it starts there.
         pub root: String,
@@ -171,6 +174,9 @@ records! {
 
     pub struct Risk {
         pub kind: RiskKind,
+        /// The id of the rule that found it. Reports of the first release have none.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub rule: Option<String>,
         pub confidence: Confidence,
         pub severity: Severity,
         pub explanation: String,
@@ -183,6 +189,9 @@ records! {
     pub struct VersionNote {
         pub attribute: String,
         pub kind: VersionKind,
+        /// The id of the rule that found it. Reports of the first release have none.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub rule: Option<String>,
         pub from: Option<String>,
         pub to: Option<String>,
         /// Whether it will come back with no further edit.

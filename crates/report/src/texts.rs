@@ -63,9 +63,9 @@ texts! {
         versions, fixes, diff;
         action, order, imported, severity, unknown_type
     }
-    Cause { root, explanation, attribute, follows, evidence; kind, confidence }
-    Risk { explanation, accepted; kind, confidence, severity }
-    VersionNote { attribute, from, to, explanation; kind, recurs }
+    Cause { root, explanation, attribute, follows, evidence; rule, kind, confidence }
+    Risk { explanation, accepted; rule, kind, confidence, severity }
+    VersionNote { attribute, from, to, explanation; rule, kind, recurs }
     Fix { title, code, cost, source; language }
     DiffRow { path, decoded, before, after, lines, note; edit, forces, minor, cause }
     Shown { text; placeholder, changed }

@@ -3,7 +3,6 @@
 use whyplan_plan::{Action, Path, Value};
 use whyplan_report::kinds::{CauseKind, Confidence, VersionKind};
 use whyplan_report::prose::code;
-use whyplan_report::sorting::Arrange;
 
 use super::{Attribute, Finding, Follows, deferred_read, drift};
 use crate::graph::{Configured, Echo, Source};
@@ -38,7 +37,7 @@ pub fn by_reference(it: &Attribute<'_, '_>) -> Option<Finding> {
                 .find(|source| source.address.block() == echo.subject.address().block())?;
             Some((source, echo.subject))
         });
-        candidates.arrange_by_key(|(_, owner)| {
+        candidates.sort_by_key(|(_, owner)| {
             !(origin.by_key && owner.address().key == it.subject.address().key)
         });
         candidates.splice(..0, by_value.filter(is_unknown));

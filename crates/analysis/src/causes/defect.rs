@@ -1,7 +1,6 @@
 //! A diff that a documented provider defect produces. It revises what the general rules found.
 
 use whyplan_report::kinds::{CauseKind, Confidence, VersionKind};
-use whyplan_report::sorting::Arrange;
 
 use super::{Attribute, Finding};
 use crate::fixes;
@@ -25,7 +24,7 @@ pub fn revise(it: &Attribute<'_, '_>, general: Finding) -> Finding {
         .filter(|defect| is_open(defect) && fits(it, defect))
         .collect();
     let release = &it.subject.release;
-    fitting.arrange_by_key(|defect| {
+    fitting.sort_by_key(|defect| {
         defect
             .affects(release)
             .map_or(1, |affected| if affected { 0 } else { 2 })

@@ -3,7 +3,6 @@
 use whyplan_plan::{Mode, Object};
 use whyplan_report::kinds::{CauseKind, Confidence, VersionKind};
 use whyplan_report::prose::code;
-use whyplan_report::sorting::Arrange;
 
 use super::{Attribute, Finding, Follows, cascade};
 use crate::graph::Configured;
@@ -116,7 +115,7 @@ fn referred_lookup<'a>(it: &Attribute<'_, 'a>) -> Option<(&'a Object, String)> {
                 .map(move |object| (source, object))
         })
         .collect();
-    found.arrange_by_key(|(_, object)| floats(it, object).is_none());
+    found.sort_by_key(|(_, object)| floats(it, object).is_none());
     let (source, object) = found.into_iter().find(|(source, object)| {
         let value = object.value.get().at(&source.attribute);
         let is_new_here = |value| {

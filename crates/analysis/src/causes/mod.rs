@@ -301,6 +301,7 @@ impl Attribute<'_, '_> {
             self.unit.bare(&self.delta.after),
         );
         VersionNote {
+            rule: None,
             attribute: self.unit.secrets.mask(&self.delta.label).into_owned(),
             kind,
             from,

@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 use whyplan_plan::{Action, Address, Key, Path, Reason, Value, hcl_string};
 use whyplan_report::kinds::{CauseKind, Confidence};
 use whyplan_report::prose::code;
-use whyplan_report::sorting::Arrange;
 
 use super::{Causes, Finding, Role};
 use crate::fixes;
@@ -118,7 +117,7 @@ fn revise_renames(unit: &Unit<'_>, causes: &mut [Causes]) {
             .into_iter()
             .filter_map(|delete| Rename::of(unit, delete, create, &wanted))
             .collect();
-        matches.arrange_by_key(|it| std::cmp::Reverse(it.rank()));
+        matches.sort_by_key(|it| std::cmp::Reverse(it.rank()));
         let is_ambiguous = matches.iter().any(|other| {
             other.rank() == matches[0].rank() && other.delete.index != matches[0].delete.index
         });
@@ -224,7 +223,7 @@ impl<'a> Rename<'a> {
 }
 
 fn explain_renames(renames: &mut [Rename<'_>], causes: &mut [Causes]) {
-    renames.arrange_by_key(|rename| rename.delete.index);
+    renames.sort_by_key(|rename| rename.delete.index);
     let blocks: Vec<String> = renames
         .iter()
         .map(|it| {
@@ -424,7 +423,7 @@ fn for_each_fix(
         .filter_map(|(address, value)| Some((address, shown(value)?)))
         .collect();
     let mut new: Vec<String> = new.into_iter().filter_map(shown).collect();
-    new.arrange(Ord::cmp);
+    new.sort();
     new.dedup();
     let (start, end) = shared_ends(old.iter().map(|(_, text)| text).chain(&new))?;
     let key = |text: &str| text[start..text.len() - end].to_owned();
@@ -443,7 +442,7 @@ fn for_each_fix(
         cost,
     );
     let mut old = old;
-    old.arrange(|(a, _), (b, _)| a.key.cmp(&b.key));
+    old.sort_by(|(a, _), (b, _)| a.key.cmp(&b.key));
     for (address, text) in old {
         // The blocks go beside the resource, so their addresses are relative to its module.
         let local = |key| {

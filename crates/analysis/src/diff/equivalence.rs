@@ -2,7 +2,6 @@
 
 use whyplan_plan::{Hidden, Value};
 use whyplan_report::kinds::Confidence;
-use whyplan_report::sorting::Arrange;
 
 use super::{Delta, DeltaKind};
 use crate::knowledge::{Common, Traits, glob};
@@ -235,7 +234,7 @@ fn stored_form(value: &Value, dotted: &str, traits: &Traits) -> Value {
 }
 
 fn sorted(mut items: Vec<Value>) -> Vec<Value> {
-    items.arrange(Ord::cmp);
+    items.sort();
     items
 }
 

@@ -3,7 +3,6 @@
 use rustc_hash::FxHashMap;
 use similar::DiffTag;
 use whyplan_plan::Value;
-use whyplan_report::sorting::Arrange;
 
 use super::sequences;
 
@@ -51,7 +50,7 @@ pub fn match_elements(old: &[Value], new: &[Value]) -> Matching {
     let [old_ids, new_ids] = &ids;
     let sorted = |ids: &[usize]| {
         let mut ids = ids.to_vec();
-        ids.arrange(Ord::cmp);
+        ids.sort();
         ids
     };
     if sorted(old_ids) == sorted(new_ids) {
@@ -67,7 +66,7 @@ pub fn match_elements(old: &[Value], new: &[Value]) -> Matching {
     };
     matching
         .pairs
-        .arrange_by_key(|&(from, to)| (to.or(from), to.is_some()));
+        .sort_by_key(|&(from, to)| (to.or(from), to.is_some()));
     matching
 }
 
@@ -136,7 +135,7 @@ fn match_blocks(old: &[Value], new: &[Value], old_ids: &[usize], new_ids: &[usiz
                     .filter_map(move |&from| Some((likeness(&old[from], &new[to])?, from, to)))
             })
             .collect();
-        scored.arrange_by_key(|&(score, from, to)| (std::cmp::Reverse(score), from.abs_diff(to)));
+        scored.sort_by_key(|&(score, from, to)| (std::cmp::Reverse(score), from.abs_diff(to)));
         scored
             .into_iter()
             .for_each(|(_, from, to)| sides.pair(from, to));

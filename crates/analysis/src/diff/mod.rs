@@ -8,7 +8,6 @@ mod sequences;
 mod text;
 
 use whyplan_plan::{Action, Map, Path, ResourceChange, Step, Value};
-use whyplan_report::sorting::Arrange;
 
 pub use self::equivalence::Sameness;
 pub use self::render::{brief, literal};
@@ -81,7 +80,7 @@ pub fn deltas(change: &ResourceChange, traits: &Traits, common: &Common) -> Vec<
     for delta in &mut deltas {
         delta.sameness = equivalence::sameness(delta, traits, common);
     }
-    deltas.arrange_by_key(|delta| (!delta.forces, delta.sameness.is_some()));
+    deltas.sort_by_key(|delta| (!delta.forces, delta.sameness.is_some()));
     deltas
 }
 

@@ -3,7 +3,6 @@
 
 use rustc_hash::FxHashMap;
 use whyplan_plan::{Action, Value};
-use whyplan_report::sorting::Arrange;
 
 use super::{Graph, MAX_INSTANCES};
 use crate::diff::Delta;
@@ -213,7 +212,7 @@ impl<'a> Graph<'a> {
                 .map(|echo| (usize::MAX, echo)),
         );
         found.retain(|(_, echo)| echo.subject.index != subject.index);
-        found.arrange_by_key(|(length, echo)| {
+        found.sort_by_cached_key(|(length, echo)| {
             let block = echo.subject.address().block();
             let stem = delta
                 .path

@@ -3,8 +3,6 @@
 
 use std::sync::LazyLock;
 
-use whyplan_report::sorting::Arrange;
-
 use super::Version;
 
 #[derive(Debug)]
@@ -30,7 +28,7 @@ const TABLE: &str = include_str!("../../knowledge/changelog.tsv");
 
 static LEADS: LazyLock<Vec<Lead>> = LazyLock::new(|| {
     let mut leads: Vec<Lead> = rows().filter_map(parse).collect();
-    leads.arrange_by_key(|lead| lead.resource);
+    leads.sort_by_key(|lead| lead.resource);
     leads
 });
 

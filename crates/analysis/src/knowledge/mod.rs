@@ -74,7 +74,7 @@ pub struct Facts {
 }
 
 impl Facts {
-    pub(crate) fn over_built_in(&self) -> Cow<'static, Knowledge> {
+    pub fn over_built_in(&self) -> Cow<'static, Knowledge> {
         let mut knowledge = Cow::Borrowed(Knowledge::built_in());
         if !(self.resource.is_empty() && self.lookup.is_empty() && self.defect.is_empty()) {
             let mut resource = self.resource.clone();

@@ -12,7 +12,6 @@ mod version_loss;
 use whyplan_plan::{Action, Mode};
 use whyplan_report::kinds::{Confidence, RiskKind, Severity};
 use whyplan_report::model::{Fix, Risk};
-use whyplan_report::sorting::Arrange;
 
 use crate::causes::Causes;
 use crate::fixes;
@@ -51,7 +50,7 @@ pub fn find(review: &Review<'_, '_>) -> Findings {
     }
     findings
         .risks
-        .arrange_by_key(|risk| (std::cmp::Reverse(risk.severity), risk.kind));
+        .sort_by_key(|risk| (std::cmp::Reverse(risk.severity), risk.kind));
     findings
 }
 
@@ -64,6 +63,7 @@ impl Findings {
         explanation: String,
     ) {
         self.risks.push(Risk {
+            rule: None,
             kind,
             confidence,
             severity,

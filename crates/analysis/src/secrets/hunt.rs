@@ -6,7 +6,6 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 use whyplan_plan::Text;
-use whyplan_report::sorting::Arrange;
 
 use super::{MASK, escapes, patterns};
 use crate::needles::Needles;
@@ -133,7 +132,7 @@ pub(super) fn is_telling(secret: &str) -> bool {
 }
 
 pub(super) fn merge(text: &str, mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
-    ranges.arrange_by_key(|range| range.start);
+    ranges.sort_by_key(|range| range.start);
     let mut merged: Vec<Range<usize>> = Vec::new();
     for range in ranges {
         let range = text.floor_char_boundary(range.start)..text.ceil_char_boundary(range.end);

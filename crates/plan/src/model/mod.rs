@@ -27,6 +27,7 @@ pub struct Plan {
     /// The plan's name, where there are several.
     pub unit: Option<String>,
     pub form: Form,
+    pub tool: Tool,
     pub tool_version: Option<String>,
     /// Made by Terraform 0.11 or earlier, which prints an unknown number as 0.
     pub legacy: bool,
@@ -52,6 +53,14 @@ pub struct Plan {
     pub gaps: Vec<Gap>,
     /// Oddities of the input that hide nothing.
     pub notes: Vec<String>,
+}
+
+/// The program that made the plan. Input that shows no sign of OpenTofu counts as Terraform's.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub enum Tool {
+    #[default]
+    Terraform,
+    OpenTofu,
 }
 
 /// The form of the input. It is for the reader's information; rules do not consult it.

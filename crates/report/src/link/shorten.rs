@@ -1,7 +1,6 @@
 //! Smaller copies of a report. Each says what it left out, and keeps the verdict and the totals.
 
 use crate::model::{LeftOut, Report, Story};
-use crate::sorting::Arrange;
 
 /// A copy with no minor rows, and no drift that is beside the point.
 pub fn without_minor(report: &Report) -> Report {
@@ -24,7 +23,7 @@ pub fn with_diffs(report: &Report, kept: usize) -> Report {
         .flat_map(|story| &story.changes)
         .copied()
         .collect();
-    order.arrange_by_key(|index| std::cmp::Reverse(report.changes[*index].severity));
+    order.sort_by_key(|index| std::cmp::Reverse(report.changes[*index].severity));
     let mut dropped = 0;
     let mut drop_rows =
         |rows: &mut Vec<_>| dropped += usize::from(!std::mem::take(rows).is_empty());
@@ -52,7 +51,7 @@ pub fn one_story(
     needed: Option<usize>,
 ) -> (Report, Option<usize>) {
     let mut positions: Vec<usize> = (0..story.changes.len()).collect();
-    positions.arrange_by_key(|&position| {
+    positions.sort_by_key(|&position| {
         let index = story.changes[position];
         (
             Some(index) != needed,
@@ -61,7 +60,7 @@ pub fn one_story(
         )
     });
     positions.truncate(most);
-    positions.arrange(Ord::cmp);
+    positions.sort();
     let kept: Vec<usize> = positions
         .into_iter()
         .map(|position| story.changes[position])

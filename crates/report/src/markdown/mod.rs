@@ -10,7 +10,6 @@ use crate::kinds::Action;
 use crate::link::{Fragment, Link, Target, Viewer};
 use crate::model::Report;
 use crate::prose::count;
-use crate::sorting::Arrange;
 
 /// GitHub's limit for a comment.
 pub const DEFAULT_LIMIT: usize = 65_536;
@@ -157,7 +156,7 @@ pub fn render(report: &Report, limit: Option<usize>, links: &Links<'_>) -> Strin
         .flat_map(|story| &story.changes)
         .copied()
         .collect();
-    order.arrange_by_key(|index| std::cmp::Reverse(report.changes[*index].severity));
+    order.sort_by_key(|index| std::cmp::Reverse(report.changes[*index].severity));
     let diffs = comment.add_diffs(
         &format!("Diffs of {}, worst first", count(order.len(), "change")),
         order

@@ -5,7 +5,6 @@ use std::rc::Rc;
 
 use whyplan_report::model::Report;
 use whyplan_report::prose::count;
-use whyplan_report::sorting::Arrange;
 use yew::prelude::*;
 
 use super::change::Changes;
@@ -96,8 +95,8 @@ fn modules(report: &Report, passes: &[bool]) -> Vec<Rc<Vec<usize>>> {
     let mut modules: Vec<Vec<usize>> = modules.into_values().collect();
     modules
         .iter_mut()
-        .for_each(|changes| changes.arrange_by_key(rank));
-    modules.arrange_by_key(|changes| rank(&changes[0]));
+        .for_each(|changes| changes.sort_by_key(rank));
+    modules.sort_by_key(|changes| rank(&changes[0]));
     modules.into_iter().map(Rc::new).collect()
 }
 

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use whyplan_report::model::Change;
-use whyplan_report::sorting::Arrange;
 
 const MOST_BRANCHES: usize = 5;
 const MOST_DEPTH: usize = 5;
@@ -59,7 +58,7 @@ fn branches(
     followers: &mut BTreeMap<Option<usize>, Vec<usize>>,
     depth: usize,
 ) -> Branches {
-    siblings.arrange_by_key(|index| std::cmp::Reverse(changes[*index].severity));
+    siblings.sort_by_key(|index| std::cmp::Reverse(changes[*index].severity));
     let is_crowded = siblings.len() > MOST_BRANCHES;
     let mut groups: Vec<Vec<usize>> = Vec::new();
     let mut rest = Vec::new();

@@ -7,7 +7,6 @@ use web_sys::HtmlInputElement;
 use whyplan_report::kinds::Action;
 use whyplan_report::model::{NoticeKind, Report};
 use whyplan_report::prose::{count, release_number};
-use whyplan_report::sorting::Arrange;
 use yew::prelude::*;
 
 use super::Shared;
@@ -193,7 +192,7 @@ pub fn Inputs(props: &InputsProps) -> Html {
         }
     };
     let mut names: Vec<&String> = providers().map(|provider| &provider.name).collect();
-    names.arrange(Ord::cmp);
+    names.sort();
     names.dedup();
     html! {
         <section class="panel" data-testid="inputs">
