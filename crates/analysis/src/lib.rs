@@ -68,8 +68,8 @@ pub fn analyse_with(
     values: Values,
 ) -> Result<Analysed, ReadError> {
     Ok(match whyplan_plan::read(inputs)? {
-        Read::Plans(mut plans) => {
-            let report = assemble::report(&mut plans, knowledge);
+        Read::Given(mut given) => {
+            let report = assemble::report(&mut given.plans, knowledge);
             Analysed::Fresh(Box::new(match values {
                 Values::Shown => report,
                 Values::LeftOut => report.without_values(),

@@ -22,4 +22,4 @@ pub use gzip::{gunzip, is_gzip};
 pub use model::*;
 pub use read::Input;
 #[doc(hidden)]
-pub use read::{Read, read};
+pub use read::{Given, Read, read};

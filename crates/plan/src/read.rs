@@ -49,8 +49,14 @@ pub(crate) struct Content {
 
 type Named<T> = (Option<String>, T);
 
+/// All that was given, each part in its role.
+#[derive(Debug, Default)]
+pub struct Given {
+    pub plans: Vec<Plan>,
+}
+
 pub enum Read {
-    Plans(Vec<Plan>),
+    Given(Given),
     /// The JSON of a report that whyplan wrote earlier.
     Report(String),
     /// The fragment of a link that whyplan made.
@@ -106,7 +112,9 @@ pub fn read(inputs: Vec<Input>) -> Result<Read, ReadError> {
             }
         }
     }
-    Ok(Read::Plans(name_units(files)))
+    Ok(Read::Given(Given {
+        plans: name_units(files),
+    }))
 }
 
 fn read_bytes(bytes: Vec<u8>) -> Result<Content, Problem> {
