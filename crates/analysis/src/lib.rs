@@ -93,3 +93,48 @@ impl Analysed {
         }
     }
 }
+
+/// What a user reads about a rule, as Markdown for [`whyplan_report::rule_page`].
+#[doc(hidden)]
+pub struct RulePage {
+    pub id: &'static str,
+    pub page: &'static str,
+}
+
+#[doc(hidden)]
+pub fn rule_pages() -> Vec<RulePage> {
+    vec![RulePage {
+        id: "tainted",
+        page: TAINTED_PAGE,
+    }]
+}
+
+const TAINTED_PAGE: &str = "\
+An object is replaced because the state marks it as tainted.
+
+### What it finds
+
+A replacement whose reason is a taint. An object is tainted when:
+
+- its creation failed part of the way, as when a provisioner fails;
+- someone ran `terraform taint`.
+
+### Why it matters
+
+Nothing in the configuration asks for the replacement, so the pull request does not show it. The object may be working, and in use.
+
+### Example
+
+```text
+  # aws_instance.web is tainted, so must be replaced
+-/+ resource \"aws_instance\" \"web\" {
+```
+
+### The fix
+
+If the object is broken, apply the plan. If you have checked that it works, clear the mark and plan again:
+
+```sh
+terraform untaint aws_instance.web
+```
+";

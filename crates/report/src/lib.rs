@@ -20,6 +20,8 @@ pub mod model;
 mod parts;
 #[doc(hidden)]
 pub mod prose;
+#[doc(hidden)]
+pub mod rule_page;
 mod texts;
 mod values;
 
