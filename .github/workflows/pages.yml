@@ -26,7 +26,7 @@ jobs:
       - uses: actions/cache@v5
         with:
           path: ~/.cache/whyplan
-          key: tools-${{ runner.os }}-${{ hashFiles('scripts/install-tools', 'Cargo.lock') }}
+          key: tools-${{ runner.os }}-${{ hashFiles('tools/scripts/install-tools', 'Cargo.lock') }}
       - run: make dist
       - uses: actions/upload-pages-artifact@v5
         with:

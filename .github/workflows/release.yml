@@ -46,7 +46,7 @@ jobs:
         run: sudo apt-get update && sudo apt-get install -y musl-tools
       - name: Build
         run: |
-          rust=$(sed -n 's/^RUST=//p' scripts/install-tools)
+          rust=$(sed -n 's/^RUST=//p' tools/scripts/install-tools)
           rustup toolchain install "$rust" --no-self-update --profile minimal --target "$TARGET"
           cargo "+$rust" build --locked --release --package whyplan --target "$TARGET"
       - name: Pack

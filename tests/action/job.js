@@ -3,12 +3,11 @@ import { execFile } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { parse } from "yaml";
-import { COMMAND, fixturePath, ROOT } from "../browser/harness.js";
+import { COMMAND, fixturePath, requireTool, ROOT } from "../browser/harness.js";
 import { mockGitHub, PULL_REQUEST, REPOSITORY } from "./mock-github.js";
 
 export const WHYPLAN = path.resolve(process.env.WHYPLAN ?? COMMAND);
-export const ACTION = parse(readFileSync(path.join(ROOT, "action.yml"), "utf8"));
+export const ACTION = requireTool("yaml").parse(readFileSync(path.join(ROOT, "action.yml"), "utf8"));
 export const [STEP] = ACTION.runs.steps;
 export const COMMIT = "0123456789abcdef0123456789abcdef01234567";
 

@@ -1,8 +1,9 @@
 // Playwright drives only its own build of Firefox, so this one test uses Puppeteer, over WebDriver BiDi.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import puppeteer from "puppeteer-core";
-import { fixturePath, onPath, serve } from "./harness.js";
+import { fixturePath, onPath, requireTool, serve } from "./harness.js";
+
+const puppeteer = requireTool("puppeteer-core");
 
 test("in Firefox, a saved plan gives its verdict, cause and fix, and a second plan takes its place", async (context) => {
   const site = await serve();

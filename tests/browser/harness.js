@@ -1,12 +1,14 @@
 // Serves dist/ under a sub-path on loopback, and opens it in the machine's Chromium.
-// @ts-nocheck: bench/ imports this, and only its own code is type-checked.
+// @ts-nocheck: tools/bench imports this, and only its own code is type-checked.
 import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { createRequire } from "node:module";
 import path from "node:path";
-import { chromium } from "playwright-core";
 
 export const ROOT = path.resolve(import.meta.dirname, "../..");
 export const COMMAND = path.resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "release/whyplan");
+/** Loads a package that tools/package.json names. */
+export const requireTool = createRequire(path.join(ROOT, "tools/package.json"));
 const PREFIX = "/some/where/";
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm", ".svg": "image/svg+xml" };
 
@@ -38,7 +40,7 @@ export async function serve() {
 
 export async function start() {
   const site = await serve();
-  const browser = await chromium.launch({
+  const browser = await requireTool("playwright-core").chromium.launch({
     executablePath: process.env.CHROMIUM ?? onPath("chromium", "chromium-browser", "google-chrome"),
     args: ["--disable-quic", "--disable-background-networking"],
   });

@@ -19,4 +19,4 @@ export function fanOut(count) {
 }
 
 export const largePlan = (resources, ...flags) =>
-  execFileSync("python3", [path.join(ROOT, "scripts/make-large-plan"), String(resources), ...flags], { maxBuffer: 1 << 30 });
+  execFileSync("python3", [path.join(ROOT, "tools/scripts/make-large-plan"), String(resources), ...flags], { maxBuffer: 1 << 30 });

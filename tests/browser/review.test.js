@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import path from "node:path";
 import { after, test } from "node:test";
-import { ROOT, choose, fixture, paste, settled, start, textOf } from "./harness.js";
+import { ROOT, choose, fixture, paste, requireTool, settled, start, textOf } from "./harness.js";
 import { entry, fanOut, largePlan, planFile } from "./plans.js";
 
 const app = await start();
@@ -167,7 +166,7 @@ test("the theme follows the system and can be switched", async () => {
 });
 
 test("axe-core finds no serious violation, in either theme or width", async () => {
-  const axe = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
+  const axe = readFileSync(requireTool.resolve("axe-core/axe.min.js"), "utf8");
   for (const [colorScheme, width] of [["light", 1440], ["dark", 1440], ["light", 390], ["dark", 390]]) {
     const page = await app.open({ colorScheme, viewport: { width, height: 900 } });
     await page.evaluate(axe);

@@ -1,3 +1,4 @@
+// Paths are from the root of the repository, where `make lint` runs.
 import js from "@eslint/js";
 import globals from "globals";
 
@@ -8,5 +9,5 @@ export default [
   { files: ["web/static/worker.js"], languageOptions: { globals: globals.worker } },
   { files: ["action/**"], languageOptions: { globals: globals.node } },
   // Tests run in Node, and hand functions to the browser.
-  { files: ["tests/**", "bench/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["tests/**", "tools/bench/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -1,9 +1,9 @@
-// Measures the built site in Chromium, and prints the readings as JSON: `node bench/page.js COMMAND PLAN`.
+// Measures the built site in Chromium, and prints the readings as JSON: `node tools/bench/page.js COMMAND PLAN`.
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
-import { ROOT, settled, start } from "../tests/browser/harness.js";
+import { ROOT, settled, start } from "../../tests/browser/harness.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 

@@ -14,7 +14,7 @@ from prove.review import Fix, Review, Unmet, require
 from prove.terraform import Refused, Terraform
 from toolcache import run
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 CLOUDLESS = (("local", "2.6.1"), ("null", "3.2.4"), ("random", "3.7.2"))
 
 Steps: TypeAlias = Callable[["Proof"], None]
@@ -33,13 +33,13 @@ SCENARIOS: dict[str, Scenario] = {}
 
 
 def scenario(case: str, *aws: str) -> Callable[[Steps], Steps]:
-    """Registers a function. `case` is `GROUP/NAME` in tests/corpus, or `NAME` in prove/cases."""
+    """Registers a function. `case` is `GROUP/NAME` in tests/corpus, or `NAME` in tools/prove/cases."""
 
     def register(steps: Steps) -> Steps:
         name = steps.__name__.replace("_", "-")
         if name in SCENARIOS:
             raise ValueError(f"two scenarios are named {name}")
-        folder = ROOT / ("tests/corpus" if "/" in case else "prove/cases") / case
+        folder = ROOT / ("tests/corpus" if "/" in case else "tools/prove/cases") / case
         SCENARIOS[name] = Scenario(name, folder, aws, steps)
         return steps
 

@@ -26,7 +26,7 @@ CONTROL = "respell"
 
 def main() -> int:
     parser = argparse.ArgumentParser(
-        prog="scripts/prove",
+        prog="tools/scripts/prove",
         description=__doc__,
         epilog=textwrap.fill(f"scenarios: {' '.join(SCENARIOS)}", break_on_hyphens=False),
         formatter_class=argparse.RawDescriptionHelpFormatter,
