@@ -276,7 +276,12 @@ fn a_saved_plan_that_is_not_recognised_is_refused() {
         "create"
     );
     let whole = fixture("core/targeted/plan.tfplan");
+    // Only the archive's checksum shows this.
+    let mut altered = saved_plan(3, 1, &[]);
+    let letter = altered.windows(6).position(|bytes| bytes == b"Walrus");
+    altered[letter.unwrap()] = b'V';
     for (input, cause) in [
+        (altered, "damaged"),
         (saved_plan(4, 1, &[]), "format version"),
         (saved_plan(3, 42, &[]), "an action"),
         (zip(&[("tfplan", b"\xff\xff")]), "layout"),

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::limits::{MAX_BYTES, MAX_DEPTH};
+
 /// Input that is not a readable plan. The message names the cause and the command that makes the
 /// right input, and never quotes the input, which may hold secrets.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -48,9 +50,9 @@ pub(crate) enum Problem {
     OnlyVersions,
     #[error("The lock file is damaged at line {0}. `terraform init` writes it again.")]
     BadLockFile(usize),
-    #[error("The input is larger than {} MiB, which is the limit. Plan a smaller part at a time.", crate::decode::MAX_BYTES >> 20)]
+    #[error("The input is larger than {} MiB, which is the limit. Plan a smaller part at a time.", MAX_BYTES >> 20)]
     TooLarge,
-    #[error("The input nests more than 128 levels deep, which is the limit.")]
+    #[error("The input nests more than {MAX_DEPTH} levels deep, which is the limit.")]
     TooDeep,
     #[error("The gzip data is damaged or cut off.")]
     BadGzip,

@@ -3,10 +3,12 @@
 //! This crate touches no file, network or clock. Only [`Input`] and [`ReadError`] are a stable
 //! interface; the model is shared with `whyplan-analysis` and changes with it.
 
+mod content;
 mod decode;
 mod error;
-mod gzip;
+
 mod json;
+mod limits;
 mod lock_file;
 mod model;
 mod paste;
@@ -15,9 +17,9 @@ mod saved;
 mod stream;
 mod text;
 
-pub use error::ReadError;
 #[doc(hidden)]
-pub use gzip::{gunzip, is_gzip};
+pub use decode::{gunzip, is_gzip};
+pub use error::ReadError;
 #[doc(hidden)]
 pub use model::*;
 pub use read::Input;

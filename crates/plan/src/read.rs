@@ -1,9 +1,9 @@
 //! Tells each input's form by its content, and joins plans with the provider versions beside them.
 
+use crate::content::Content;
 use crate::error::{Problem, ReadError};
-use crate::json::Outliner;
 use crate::model::{Form, Gap, Plan, Provider};
-use crate::{decode, json, lock_file, paste, saved, stream, text};
+use crate::{decode, json, limits, lock_file, paste, saved, stream, text};
 
 /// One file or paste: a plan, several plans, or a lock file.
 #[derive(Debug, Clone)]
@@ -20,7 +20,7 @@ enum Source {
 
 impl Input {
     /// The size past which an input is refused, before or after decompression.
-    pub const MAX_BYTES: usize = decode::MAX_BYTES;
+    pub const MAX_BYTES: usize = limits::MAX_BYTES;
 
     /// `name` labels errors, and the plan itself where there are several. The form is told by content.
     pub fn new(name: Option<String>, bytes: Vec<u8>) -> Self {
@@ -37,14 +37,6 @@ impl Input {
             source: Source::Stated(Provider::exact(provider, version)),
         }
     }
-}
-
-/// What one input holds.
-#[derive(Default)]
-pub(crate) struct Content {
-    pub plans: Vec<Plan>,
-    /// Provider versions that belong to no one plan.
-    pub versions: Vec<Provider>,
 }
 
 type Named<T> = (Option<String>, T);
@@ -125,10 +117,10 @@ fn read_bytes(bytes: Vec<u8>) -> Result<Content, Problem> {
             versions: Vec::new(),
         });
     }
-    read_text(decode::to_text(bytes), None)
+    read_text(decode::to_text(bytes))
 }
 
-fn read_text(source: String, begun: Option<Outliner>) -> Result<Content, Problem> {
+fn read_text(source: String) -> Result<Content, Problem> {
     if source.trim().is_empty() {
         return Err(Problem::Empty);
     }
@@ -149,7 +141,7 @@ fn read_text(source: String, begun: Option<Outliner>) -> Result<Content, Problem
     }
     // Clean JSON is the large and common case, so it is tried before any line is looked at.
     let as_json = (source.trim_start().starts_with('{') && !stream::is_stream(&source))
-        .then(|| json::read(&source, begun));
+        .then(|| json::read(&source));
     match as_json {
         Some(Ok(content)) if !content.plans.is_empty() => Ok(content),
         Some(Ok(content)) => Ok(read_pasted(&source).unwrap_or(content)),
@@ -212,7 +204,7 @@ fn read_unit(cleaned: String) -> Result<Content, Problem> {
             versions: Vec::new(),
         });
     }
-    match (json::read(&cleaned, None), text::read(&cleaned)) {
+    match (json::read(&cleaned), text::read(&cleaned)) {
         (Ok(mut json), text) if !json.plans.is_empty() => {
             if let Ok(text) = text {
                 json.versions.extend(text.versions);

@@ -1,10 +1,10 @@
 //! The `plan -json` stream: one message a line, with addresses and actions but no attributes.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{
-    Action, Address, Diagnostic, Form, Gap, Import, Invocation, Object, Order, OutputChange, Plan,
-    Reason, ResourceChange, Value,
+    Action, Address, Diagnostic, Form, Gap, Hidden, Import, Invocation, Mode, Object, Order,
+    OutputChange, Plan, Reason, ResourceChange, Value,
 };
 
 pub(crate) fn is_stream(text: &str) -> bool {
@@ -38,15 +38,14 @@ pub(crate) fn read(text: &str) -> Vec<Plan> {
         }
     }
     let finish = |(mut plan, stated): (Plan, Option<[usize; 3]>)| {
-        let created: rustc_hash::FxHashSet<&str> = plan
+        let created: FxHashSet<&str> = plan
             .changes
             .iter()
             .filter(|it| it.action == Action::Create)
             .map(|it| it.address.text.as_str())
             .collect();
         plan.untouched.retain(|object| {
-            object.address.mode == crate::model::Mode::Data
-                || created.contains(object.address.text.as_str())
+            object.address.mode == Mode::Data || created.contains(object.address.text.as_str())
         });
         mark_deposed(&mut plan.changes);
         plan.check_counts(stated);
@@ -102,8 +101,8 @@ fn read_message(message: &Value, plan: &mut Plan, stated: &mut Option<[usize; 3]
                         }
                     };
                     let (before, after) = (
-                        side(action == Action::Create, crate::Hidden::Old),
-                        side(action == Action::Delete, crate::Hidden::New),
+                        side(action == Action::Create, Hidden::Old),
+                        side(action == Action::Delete, Hidden::New),
                     );
                     plan.outputs.push(OutputChange {
                         name: name.to_owned(),

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
-use super::LazyValue;
 use super::fields::Fields;
+use super::lazy::lazy_value;
 use super::syntax::Node;
 use super::value::marked;
 use crate::error::Problem;
@@ -56,7 +56,7 @@ pub(super) fn read_resources<'a>(
             ];
             if let Some(node) = values.peek("after").or(values.peek("before")) {
                 plan.untouched
-                    .push(Object::new(change.address, LazyValue::new(node, &mirrors)));
+                    .push(Object::new(change.address, lazy_value(node, &mirrors)));
             }
         } else {
             let change = read_values(change, values, plan)?;
@@ -129,7 +129,7 @@ fn keep_for_secrets(values: &mut Fields<'_>, plan: &mut Plan) {
     for (side, mirror) in [("before", "before_sensitive"), ("after", "after_sensitive")] {
         if let Some(node) = values.node(side) {
             plan.other_values
-                .push(LazyValue::new(node, &[values.node(mirror)]));
+                .push(lazy_value(node, &[values.node(mirror)]));
         }
     }
 }
@@ -168,20 +168,10 @@ fn read_header<'a>(
         id: import.attribute("id").as_str().map(str::to_owned),
     });
     if !change.is_untouched() {
-        change.provider = provider.map(|name| provider_source(&name));
+        change.provider = provider.map(|name| Provider::source_of(&name));
     }
     entry.finish(ADDRESS_PARTS, "a field of a resource", plan);
     Ok((change, values))
-}
-
-/// Terraform 0.12 writes `TYPE` or `TYPE.ALIAS`.
-pub(crate) fn provider_source(name: &str) -> String {
-    let source = Provider::without_host(name);
-    source
-        .split_once('.')
-        .filter(|_| !source.contains('/'))
-        .map_or(source, |(name, _)| name)
-        .to_owned()
 }
 
 fn read_values(
@@ -215,14 +205,6 @@ fn read_sides(values: &mut Fields<'_>) -> (Value, Value) {
 }
 
 fn read_action(values: &mut Fields<'_>, plan: &mut Plan) -> Result<Action, Problem> {
-    // Most entries of a large plan.
-    if values
-        .peek("actions")
-        .is_some_and(|actions| actions.text() == r#"["no-op"]"#)
-    {
-        values.node("actions");
-        return Ok(Action::NoOp);
-    }
     let words: Vec<Cow<'_, str>> = values.take("actions")?.ok_or_else(|| missing("actions"))?;
     let words: Vec<&str> = words.iter().map(Cow::as_ref).collect();
     Ok(match words.as_slice() {

@@ -2,13 +2,13 @@
 
 use std::borrow::Cow;
 
-use super::LazyValue;
 use super::fields::Fields;
+use super::lazy::outline_again;
 use super::syntax::Node;
 use crate::error::Problem;
 use crate::model::{
     Body, Expression, LazyBody, Mode, Module, ModuleCall, Plan, ResourceConfig, Setting, Value,
-    Variable,
+    Variable, keep_constant, keep_constants,
 };
 
 pub(super) fn read(mut configuration: Fields<'_>, plan: &mut Plan) -> Result<(), Problem> {
@@ -43,7 +43,7 @@ fn module(mut json: Fields<'_>, constants: &mut Vec<Value>) -> Result<Module, Pr
     let mut module = Module::default();
     for (name, mut variable) in json.take_named("variables")? {
         let sensitive = variable.take_or_default("sensitive")?;
-        keep(
+        keep_constant(
             &name,
             &variable.take_or_default("default")?,
             sensitive,
@@ -60,7 +60,7 @@ fn module(mut json: Fields<'_>, constants: &mut Vec<Value>) -> Result<Module, Pr
             expression
                 .constant
                 .iter()
-                .for_each(|constant| keep(&name, constant, true, constants));
+                .for_each(|constant| keep_constant(&name, constant, true, constants));
             module.sensitive_outputs.push(name.as_ref().into());
         }
         module.outputs.insert(name.into(), expression);
@@ -76,16 +76,16 @@ fn module(mut json: Fields<'_>, constants: &mut Vec<Value>) -> Result<Module, Pr
         let key = ResourceConfig::key(mode, &word("type")?, &word("name")?);
         let expressions = resource
             .peek("expressions")
-            .map(|node| LazyValue::new(node, &[]));
+            .map(|node| LazyBody::new(node.text(), parse_body));
         let config = ResourceConfig {
-            body: expressions.map(LazyBody::from_json).unwrap_or_default(),
+            body: expressions.unwrap_or_default(),
             repetition: repetition(&resource),
             depends_on: resource.take_or_default("depends_on")?,
             ..ResourceConfig::default()
         };
         module.resources.insert(key, config);
     }
-    module.resources.shrink_to_fit();
+
     for (name, mut call) in json.take_named("module_calls")? {
         let call = ModuleCall {
             source: call.take_or_default("source")?,
@@ -108,56 +108,9 @@ fn repetition(block: &Fields<'_>) -> Option<Box<Expression>> {
     json.map(|json| Box::new(expression(json).unwrap_or_default()))
 }
 
-impl ModuleCall {
-    pub(crate) fn keep_constants(&self, constants: &mut Vec<Value>) {
-        for (name, setting) in self.arguments.iter() {
-            if let Setting::Argument(Expression {
-                constant: Some(value),
-                ..
-            }) = setting
-            {
-                keep(
-                    name,
-                    value,
-                    self.module
-                        .variables
-                        .get(name)
-                        .is_some_and(|it| it.sensitive),
-                    constants,
-                );
-            }
-        }
-    }
-}
-
-pub(crate) fn keep_constants(body: &Body, constants: &mut Vec<Value>) {
-    for (name, setting) in body.iter() {
-        match setting {
-            Setting::Argument(Expression {
-                constant: Some(value),
-                ..
-            }) => keep(name, value, false, constants),
-            Setting::Argument(_) => {}
-            Setting::Blocks(blocks) => blocks
-                .iter()
-                .for_each(|block| keep_constants(block, constants)),
-        }
-    }
-}
-
-pub(crate) fn keep(name: &str, value: &Value, sensitive: bool, constants: &mut Vec<Value>) {
-    if sensitive || matches!(value, Value::String(_) | Value::List(_) | Value::Map(_)) {
-        let mut value = value.clone();
-        if sensitive {
-            value.mark();
-        }
-        constants.push(Value::Map(vec![(name.into(), value)].into()));
-    }
-}
-
 /// Parses the `expressions` of a block.
-pub(crate) fn parse_body(json: &LazyValue) -> Body {
-    json.with_node(body).unwrap_or_default()
+fn parse_body(json: &str) -> Body {
+    body(outline_again(json).root())
 }
 
 fn body(json: Node<'_>) -> Body {
@@ -196,7 +149,6 @@ fn references(json: Node<'_>) -> Vec<String> {
             .strip_prefix(&*reference)
             .is_some_and(|rest| rest.starts_with(['.', '[']));
         if !is_prefix {
-            references.reserve_exact(usize::from(references.is_empty()));
             references.push(reference.as_ref().to_owned());
         }
         previous = reference;

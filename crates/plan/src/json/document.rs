@@ -1,7 +1,8 @@
 //! The top level of one plan document.
 
 use super::fields::Fields;
-use super::{LazyValue, changes, config, state};
+use super::lazy::lazy_value;
+use super::{changes, config, state};
 use crate::error::Problem;
 use crate::model::{FailedCheck, Gap, Invocation, Plan, Provider, Value};
 
@@ -180,7 +181,7 @@ fn read_invocations(invocations: Vec<Fields<'_>>, plan: &mut Plan) -> Result<(),
     for mut fields in invocations {
         if let Some(values) = fields.node("config_values") {
             plan.other_values
-                .push(LazyValue::new(values, &[fields.node("config_sensitive")]));
+                .push(lazy_value(values, &[fields.node("config_sensitive")]));
         }
         let trigger: Value = fields.take_or_default("lifecycle_action_trigger")?;
         plan.invocations.push(Invocation {

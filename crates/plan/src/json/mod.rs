@@ -11,14 +11,10 @@ mod value;
 
 use serde::de::IgnoredAny;
 
-pub(crate) use self::changes::provider_source;
-pub(crate) use self::config::{keep, keep_constants, parse_body};
 use self::fields::{Fields, FromNode};
-pub use self::lazy::LazyValue;
-pub(crate) use self::syntax::Outliner;
 use self::syntax::{Fault, Outline};
+use crate::content::Content;
 use crate::error::Problem;
-use crate::read::Content;
 
 /// Top-level fields that can come first in a plan, in Terraform's order or a sorted one.
 const FIRST_FIELDS: &[&str] = &[
@@ -36,8 +32,7 @@ const FIRST_FIELDS: &[&str] = &[
 
 /// Reads every document that starts a line, as Terragrunt prints them, and passes over the lines
 /// that a shell or a wrapper put around them. With no such document, the content is empty.
-/// `begun` has been through the start of `source`.
-pub(crate) fn read(source: &str, mut begun: Option<Outliner>) -> Result<Content, Problem> {
+pub(crate) fn read(source: &str) -> Result<Content, Problem> {
     let mut content = Content::default();
     let mut rest = source.trim_start();
     let mut is_expected = true;
@@ -49,10 +44,7 @@ pub(crate) fn read(source: &str, mut begun: Option<Outliner>) -> Result<Content,
             is_expected = false;
             continue;
         }
-        let outline = begun
-            .take()
-            .map_or_else(|| Outline::of(rest), |begun| Outline::finish(begun, rest));
-        let outline = outline.map_err(|fault| match fault {
+        let outline = Outline::of(rest).map_err(|fault| match fault {
             Fault::TooDeep => Problem::TooDeep,
             Fault::Malformed => {
                 locate_fault(rest).below(source[..source.len() - rest.len()].matches('\n').count())

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::LazyValue;
 use super::changes::Listed;
 use super::fields::Fields;
+use super::lazy::lazy_value;
 use super::syntax::Node;
 use super::value::has_mark;
 use crate::error::Problem;
@@ -87,7 +87,7 @@ pub(super) fn read_prior(
                 return Ok(());
             };
             let marks = resource.peek("sensitive_values");
-            let lazy = || LazyValue::new(node, &[marks]);
+            let lazy = || lazy_value(node, &[marks]);
             let listed_marks = listed.get(text).filter(|_| is_current);
             let is_unlisted = is_current && listed_marks.is_none() && !moved.contains(text);
             match is_unlisted.then(|| Address::parse(text)).flatten() {

@@ -169,6 +169,7 @@ impl<'a> Traversal<'a> {
         let mut modules = Vec::new();
         let mut word = self.name()?;
         while word == "module" {
+            // Most addresses have one or two, and a large plan has many addresses.
             modules.reserve_exact(1);
             modules.push(self.module_step()?);
             word = self.name()?;
@@ -215,18 +216,10 @@ impl<'a> Traversal<'a> {
         } else {
             self.rest.strip_prefix('.')?
         };
-        let is_plain = |byte: u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_');
-        let mut length = word
-            .bytes()
-            .position(|byte| !is_plain(byte))
+        let is_name_part = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '-');
+        let length = word
+            .find(|letter| !is_name_part(letter))
             .unwrap_or(word.len());
-        if !matches!(word.as_bytes().get(length), None | Some(b'.' | b'[')) {
-            let is_name_part =
-                |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '-');
-            length = word
-                .find(|letter| !is_name_part(letter))
-                .unwrap_or(word.len());
-        }
         let name;
         (name, self.rest) = word.split_at(length);
         Some(name).filter(|name| !name.is_empty())

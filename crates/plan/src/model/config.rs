@@ -1,22 +1,22 @@
 //! The configuration that was planned, as far as the input shows it.
 
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use super::{Address, LazyValue, Mode, ModuleStep, Table, Text, Value};
-use crate::json;
+use super::{Address, Location, Mode, ModuleStep, Text, Value};
 
 #[derive(Debug, Default)]
 pub struct Module {
     /// By [`ResourceConfig::key`].
-    pub resources: Table<ResourceConfig>,
-    pub calls: Table<ModuleCall>,
-    pub outputs: Table<Expression>,
+    pub resources: BTreeMap<Text, ResourceConfig>,
+    pub calls: BTreeMap<String, ModuleCall>,
+    pub outputs: BTreeMap<Text, Expression>,
     pub sensitive_outputs: Vec<Text>,
-    pub variables: Table<Variable>,
+    pub variables: BTreeMap<Text, Variable>,
     /// Empty in plan JSON, where `local.x` is a dead end.
-    pub locals: Table<Expression>,
+    pub locals: BTreeMap<Text, Expression>,
 }
 
 #[derive(Debug, Default)]
@@ -48,19 +48,28 @@ pub struct Variable {
 }
 
 /// Arguments and nested blocks by name.
-pub type Body = Table<Setting>;
+pub type Body = BTreeMap<Text, Setting>;
 
 /// A body that is parsed when first asked for, since most blocks of a large plan do not change.
 #[derive(Debug, Default)]
 pub struct LazyBody {
-    json: Option<LazyValue>,
+    pub(super) unparsed: Option<UnparsedBody>,
     parsed: OnceCell<Body>,
 }
 
+#[derive(Debug)]
+pub(super) struct UnparsedBody {
+    pub json: Box<str>,
+    pub parse: fn(&str) -> Body,
+}
+
 impl LazyBody {
-    pub(crate) fn from_json(json: LazyValue) -> Self {
+    pub(crate) fn new(json: &str, parse: fn(&str) -> Body) -> Self {
         Self {
-            json: Some(json),
+            unparsed: Some(UnparsedBody {
+                json: json.into(),
+                parse,
+            }),
             parsed: OnceCell::new(),
         }
     }
@@ -70,28 +79,16 @@ impl LazyBody {
         body.extend(more);
         self.parsed = body.into();
     }
-
-    /// The literals, each under its argument's name, unless `is_of_interest` rules the unparsed text out.
-    pub fn constants(&self, is_of_interest: impl Fn(&str) -> bool) -> Vec<Value> {
-        let mut constants = Vec::new();
-        match &self.json {
-            Some(json)
-                if json
-                    .unmarked_json()
-                    .is_some_and(|text| !is_of_interest(text)) => {}
-            Some(json) => json::keep_constants(&json::parse_body(json), &mut constants),
-            None => json::keep_constants(self, &mut constants),
-        }
-        constants
-    }
 }
 
 impl Deref for LazyBody {
     type Target = Body;
 
     fn deref(&self) -> &Body {
-        self.parsed
-            .get_or_init(|| self.json.as_ref().map(json::parse_body).unwrap_or_default())
+        self.parsed.get_or_init(|| match &self.unparsed {
+            Some(unparsed) => (unparsed.parse)(&unparsed.json),
+            None => Body::new(),
+        })
     }
 }
 
@@ -112,23 +109,20 @@ pub struct Expression {
     pub location: Option<Rc<Location>>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Location {
-    pub file: String,
-    pub line: usize,
-}
-
 impl Module {
     pub fn descend(&self, modules: &[ModuleStep]) -> Option<&Self> {
         modules.iter().try_fold(self, |module, step| {
-            module.calls.get(&step.name).map(|call| &call.module)
+            module
+                .calls
+                .get(step.name.as_str())
+                .map(|call| &call.module)
         })
     }
 
     /// The call that makes the innermost of `modules`.
     pub fn call(&self, modules: &[ModuleStep]) -> Option<&ModuleCall> {
         let (last, parents) = modules.split_last()?;
-        self.descend(parents)?.calls.get(&last.name)
+        self.descend(parents)?.calls.get(last.name.as_str())
     }
 
     pub fn resource(&self, address: &Address) -> Option<&ResourceConfig> {

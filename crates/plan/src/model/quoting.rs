@@ -6,15 +6,7 @@ use std::fmt::Write;
 pub fn hcl_string(text: &str) -> String {
     let mut quoted = String::with_capacity(text.len() + 2);
     quoted.push('"');
-    let is_plain =
-        |byte: u8| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\' | b'$' | b'%');
-    let (plain, rest) = text.split_at(
-        text.bytes()
-            .position(|byte| !is_plain(byte))
-            .unwrap_or(text.len()),
-    );
-    quoted.push_str(plain);
-    let mut letters = rest.chars().peekable();
+    let mut letters = text.chars().peekable();
     while let Some(letter) = letters.next() {
         match letter {
             '"' => quoted.push_str("\\\""),

@@ -2,9 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Path, Step};
-
-pub type Text = compact_str::CompactString;
+use super::{Path, Step, Text};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Value {
@@ -341,7 +339,7 @@ impl Map {
 }
 
 /// The order of strings. Most keys differ in their first byte, which spares a call.
-pub(super) fn compare(ours: &str, theirs: &str) -> Ordering {
+fn compare(ours: &str, theirs: &str) -> Ordering {
     match (ours.as_bytes(), theirs.as_bytes()) {
         ([a, ..], [b, ..]) if a != b => a.cmp(b),
         (ours, theirs) => ours.cmp(theirs),

@@ -1,6 +1,7 @@
 //! The saved plan (`-out`): a zip of a protobuf, the state before and after the refresh, the source
 //! and the lock file. The layout is private, so whatever is not recognised is refused, not guessed.
 
+mod archive;
 mod proto;
 mod source;
 mod state;
@@ -8,17 +9,16 @@ mod values;
 
 use std::collections::BTreeMap;
 
-use flate2::bufread::DeflateDecoder;
 use prost::Message;
-use rawzip::{CompressionMethod, ZipArchive};
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::Problem;
+use crate::lock_file;
 use crate::model::{
     Action, Address, FailedCheck, Form, Gap, Import, Invocation, Key, Mode, Object, Order,
-    OutputChange, Plan, Reason, ResourceChange, Table, Value,
+    OutputChange, Plan, Provider, Reason, ResourceChange, Value, keep_constant,
 };
-use crate::{decode, json, lock_file};
 
 const FORMAT: u64 = 3;
 const REFRESH_ONLY: i32 = 2;
@@ -31,7 +31,7 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Plan, Problem> {
     if bytes.starts_with(b"tfplan") {
         return Err(Problem::OldSavedPlan);
     }
-    let files = unzip(bytes)?;
+    let files = archive::unzip(bytes)?;
     let message = files.get("tfplan").ok_or(Problem::OtherZip)?;
     let saved = proto::Plan::decode(message.as_slice())
         .map_err(|_| Problem::BadSavedPlan("its layout is not one that whyplan knows"))?;
@@ -69,35 +69,6 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Plan, Problem> {
         plan.add_gap(Gap::Targeted);
     }
     Ok(plan)
-}
-
-/// Sizes in the archive are not trusted: the limit holds for what really inflates.
-fn unzip(bytes: &[u8]) -> Result<BTreeMap<String, Vec<u8>>, Problem> {
-    const DAMAGED: Problem = Problem::BadSavedPlan("the archive is damaged or cut off");
-    let archive = ZipArchive::from_slice(bytes).map_err(|_| DAMAGED)?;
-    let (mut files, mut room) = (BTreeMap::new(), decode::MAX_BYTES);
-    let mut entries = archive.entries();
-    while let Some(header) = entries.next_entry().map_err(|_| DAMAGED)? {
-        let entry = archive.get_entry(header.wayfinder()).map_err(|_| DAMAGED)?;
-        let source: &mut dyn std::io::Read = match header.compression_method() {
-            CompressionMethod::DEFLATE => &mut DeflateDecoder::new(entry.data()),
-            CompressionMethod::STORE => &mut entry.data(),
-            _ => return Err(DAMAGED),
-        };
-        let mut content = Vec::new();
-        if !decode::read_bounded(source, room, &mut content).map_err(|_| DAMAGED)? {
-            return Err(Problem::TooLarge);
-        }
-        if crate::gzip::CRC_32.checksum(&content) != header.crc32() {
-            return Err(DAMAGED);
-        }
-        room -= content.len();
-        files.insert(
-            String::from_utf8_lossy(header.file_path().as_ref()).into_owned(),
-            content,
-        );
-    }
-    Ok(files)
 }
 
 /// Returns every address that the plan has an entry for.
@@ -172,7 +143,7 @@ fn resource_change(resource: &proto::Resource) -> Result<Option<ResourceChange>,
     Ok(Some(ResourceChange {
         moved_from: Address::parse(&resource.previous_address).filter(|old| *old != address),
         deposed: Some(resource.deposed.clone()).filter(|key| !key.is_empty()),
-        provider: source.map(json::provider_source),
+        provider: source.map(Provider::source_of),
         reason: usize::try_from(resource.reason)
             .ok()
             .and_then(|number| reasons.get(number.checked_sub(1)?).copied()),
@@ -320,7 +291,7 @@ fn read_rest(saved: &proto::Plan, plan: &mut Plan) -> Result<(), Problem> {
             .config
             .as_ref()
             .and_then(|root| root.variables.get(name.as_str()));
-        json::keep(
+        keep_constant(
             name,
             &values::value(packed)?,
             declared.is_none_or(|it| it.sensitive),
@@ -334,10 +305,10 @@ fn read_rest(saved: &proto::Plan, plan: &mut Plan) -> Result<(), Problem> {
             .as_ref()
             .and_then(|backend| values::value(backend.config.as_ref()?).ok()),
     );
-    let outputs: Table<_> = saved
+    let outputs: BTreeMap<&str, _> = saved
         .outputs
         .iter()
-        .map(|output| (output.name.as_str().into(), output))
+        .map(|output| (output.name.as_str(), output))
         .collect();
     for output in outputs.values() {
         let Some(change) = &output.change else {

@@ -10,10 +10,9 @@ use hcl_edit::structure::Block;
 use hcl_edit::visit::{self, Visit};
 use rustc_hash::FxHashMap;
 
-use crate::json::{keep, keep_constants};
 use crate::model::{
     Body, Expression, Location, Mode, Module, ModuleCall, Plan, ResourceConfig, Setting, Text,
-    Value, Variable, hcl_string,
+    Value, hcl_string, keep_constant, keep_constants,
 };
 
 const IMPURE: &[&str] = &["timestamp", "plantimestamp", "uuid", "bcrypt"];
@@ -92,17 +91,15 @@ impl<'a> Reader<'a> {
                 .for_each(|block| self.add_block(&file, block, &mut module));
         }
         if depth < MAX_MODULE_DEPTH {
-            module.calls.for_each_mut(|name, call| {
-                call.module = self.module(
-                    &if key.is_empty() {
-                        name.to_string()
-                    } else {
-                        format!("{key}.{name}")
-                    },
-                    depth + 1,
-                );
+            for (name, call) in &mut module.calls {
+                let inner_key = if key.is_empty() {
+                    name.to_string()
+                } else {
+                    format!("{key}.{name}")
+                };
+                call.module = self.module(&inner_key, depth + 1);
                 call.keep_constants(&mut self.constants);
-            });
+            }
         }
         module
     }
@@ -136,20 +133,18 @@ impl<'a> Reader<'a> {
                     "ephemeral" => Mode::Ephemeral,
                     _ => Mode::Managed,
                 };
-                let config =
-                    module
-                        .resources
-                        .slot(ResourceConfig::key(mode, resource_type, name), || {
-                            ResourceConfig {
-                                shows_dynamic_blocks: true,
-                                location: file.location(block),
-                                ..ResourceConfig::default()
-                            }
-                        });
+                let config = module
+                    .resources
+                    .entry(ResourceConfig::key(mode, resource_type, name))
+                    .or_insert_with(|| ResourceConfig {
+                        shows_dynamic_blocks: true,
+                        location: file.location(block),
+                        ..ResourceConfig::default()
+                    });
                 let body = file.body(&block.body, &[]);
                 keep_constants(&body, &mut self.constants);
                 config.body.extend(
-                    body.into_entries()
+                    body.into_iter()
                         .filter(|(name, _)| !META_ARGUMENTS.contains(&name.as_str())),
                 );
                 config.repetition = repetition.or(config.repetition.take());
@@ -169,7 +164,7 @@ impl<'a> Reader<'a> {
                     lifecycle("prevent_destroy").is_some_and(|it| it.value.as_bool() == Some(true));
             }
             ("module", [name]) => {
-                let call: &mut ModuleCall = module.calls.slot(name.clone(), ModuleCall::default);
+                let call: &mut ModuleCall = module.calls.entry(name.to_string()).or_default();
                 call.source.extend(
                     argument("source")
                         .and_then(|it| it.constant)
@@ -187,7 +182,7 @@ impl<'a> Reader<'a> {
                 call.depends_on.extend(depends_on);
             }
             ("variable", [name]) => {
-                keep(
+                keep_constant(
                     name,
                     &argument("default")
                         .and_then(|it| it.constant)
@@ -195,10 +190,7 @@ impl<'a> Reader<'a> {
                     is_sensitive,
                     &mut self.constants,
                 );
-                module
-                    .variables
-                    .slot(name.clone(), Variable::default)
-                    .sensitive |= is_sensitive;
+                module.variables.entry(name.clone()).or_default().sensitive |= is_sensitive;
             }
             ("output", [name]) => module
                 .outputs
@@ -257,7 +249,9 @@ impl File {
                 }
                 (name, ..) => (name, self.body(&block.body, inherited)),
             };
-            if let Setting::Blocks(blocks) = body.slot(name.into(), || Setting::Blocks(Vec::new()))
+            if let Setting::Blocks(blocks) = body
+                .entry(name.into())
+                .or_insert_with(|| Setting::Blocks(Vec::new()))
             {
                 blocks.push(inner);
             }

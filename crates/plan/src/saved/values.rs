@@ -5,10 +5,11 @@ use rmpv::ValueRef;
 
 use super::proto;
 use crate::error::Problem;
+use crate::limits;
 use crate::model::{Path, Step, Value};
 
 /// rmpv counts two for each level.
-const MAX_DEPTH: usize = 2 * 128 + 2;
+const MAX_DEPTH: usize = 2 * limits::MAX_DEPTH + 2;
 
 pub(super) fn value(packed: &proto::Packed) -> Result<Value, Problem> {
     match rmpv::decode::read_value_ref_with_max_depth(&mut packed.msgpack.as_slice(), MAX_DEPTH) {

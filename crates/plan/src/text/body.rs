@@ -2,13 +2,12 @@
 //!
 //! Nesting is told by brackets, so lost indentation does no harm, except inside a heredoc.
 
-use super::header;
 use super::heredoc;
-use super::line::{Cursor, Line, Sign};
+use super::landmarks::ends_body;
+use super::line::{Cursor, Line, Sign, assignment};
 use crate::error::Problem;
+use crate::limits::MAX_DEPTH;
 use crate::model::{Hidden, Map, Path, Step, Text, Value, take_quoted};
-
-const MAX_DEPTH: usize = 128;
 
 /// The old and the new value.
 pub(super) type Sides = [Value; 2];
@@ -372,36 +371,6 @@ fn push_element(lists: &mut [Vec<Value>; 2], sign: Sign, [before, after]: Sides)
     if sign != Sign::Remove || after.is_unknown() {
         lists[1].push(after);
     }
-}
-
-/// Whether the line belongs to no body, so that a body which is still open was cut off.
-pub(super) fn ends_body(line: &Line<'_>) -> bool {
-    match line.content.as_bytes().first() {
-        Some(b'#' | b'@') => !line.content.starts_with("# (") && header::of_line(line).is_some(),
-        Some(b'r' | b'd') => header::opening(line).is_some(),
-        Some(b'P') => super::landmarks::summary(line.content).is_some(),
-        _ => {
-            line.is_fence()
-                || line.content.starts_with("Changes to Outputs:")
-                || line.content.ends_with("perform the following actions:")
-        }
-    }
-}
-
-/// Splits `name = value` or `"key" = value`.
-pub(super) fn assignment(content: &str) -> Option<(Text, &str)> {
-    let (key, rest): (Text, &str) = match take_quoted(content) {
-        Some((key, rest)) => (key.into(), rest),
-        None => {
-            let (key, rest) = content.split_at(content.find([' ', '='])?);
-            (key.into(), rest)
-        }
-    };
-    let value = rest
-        .trim_start()
-        .strip_prefix('=')
-        .filter(|value| !value.starts_with(['>', '=']))?;
-    Some((key, value.trim_start()))
 }
 
 /// Splits `name {`, `name "label" {` or `name (known after apply)`.

@@ -1,6 +1,6 @@
 //! Terraform's own errors and warnings, with or without the gutter that colour adds.
 
-use super::body::ends_body;
+use super::landmarks::ends_body;
 use super::line::{Cursor, Line};
 use crate::model::Diagnostic;
 

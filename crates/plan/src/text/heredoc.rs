@@ -1,7 +1,7 @@
 //! A multi-line string. Its content is not escaped, so it can imitate signs, braces and headers,
 //! and only the column tells them apart.
 
-use super::body::ends_body;
+use super::landmarks::ends_body;
 use super::line::{Cursor, Line, Sign};
 
 /// Content stands this far to the right of the attribute's name.

@@ -1,7 +1,7 @@
 //! The single lines around a diff that carry facts: the summary, refreshes, and versions.
 
-use super::legacy;
-use super::line::Line;
+use super::line::{Line, assignment};
+use super::{header, legacy};
 use crate::model::{Address, Object, Provider, take_quoted};
 
 /// The counts of add, change and destroy in a `Plan:` line.
@@ -46,6 +46,20 @@ pub(super) fn is_introduction(content: &str) -> bool {
 pub(super) fn says_planning_failed(content: &str) -> bool {
     content.contains("planned the following actions, but then encountered")
         || content.starts_with("Planning failed.")
+}
+
+/// Whether the line belongs to no body, so that a body which is still open was cut off.
+pub(super) fn ends_body(line: &Line<'_>) -> bool {
+    match line.content.as_bytes().first() {
+        Some(b'#' | b'@') => !line.content.starts_with("# (") && header::of_line(line).is_some(),
+        Some(b'r' | b'd') => header::opening(line).is_some(),
+        Some(b'P') => summary(line.content).is_some(),
+        _ => {
+            line.is_fence()
+                || line.content.starts_with("Changes to Outputs:")
+                || line.content.ends_with("perform the following actions:")
+        }
+    }
 }
 
 /// `ADDRESS: Refreshing state... [id=…]` or `ADDRESS: Read complete after 0s [id=…]`.
@@ -109,8 +123,7 @@ pub(super) fn provider_version(line: &Line<'_>) -> Option<Provider> {
 pub(super) fn locked_provider(line: &Line<'_>, next: Option<Line<'_>>) -> Option<Provider> {
     let (source, _) = take_quoted(line.content.strip_prefix("provider ")?)
         .filter(|(source, _)| source.contains('/'))?;
-    let (_, version) =
-        super::body::assignment(next?.content).filter(|(name, _)| name == "version")?;
+    let (_, version) = assignment(next?.content).filter(|(name, _)| name == "version")?;
     Some(Provider::exact(&source, number(&take_quoted(version)?.0)?))
 }
 
@@ -125,7 +138,7 @@ fn number(text: &str) -> Option<&str> {
 
 /// What stands before a line that only Terraform writes: empty for a clean one, `None` for any other line.
 pub(crate) fn before_landmark(raw: &str) -> Option<&str> {
-    let is_header = |(at, _): &(usize, &str)| super::header::parse(&raw[at + 2..]).is_some();
+    let is_header = |(at, _): &(usize, &str)| header::parse(&raw[at + 2..]).is_some();
     let at = [
         "Terraform will perform the following",
         "OpenTofu will perform the following",

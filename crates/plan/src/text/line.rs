@@ -1,5 +1,7 @@
 //! One line of a diff: its sign, and where its content starts.
 
+use crate::model::{Text, take_quoted};
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Sign {
     None,
@@ -108,4 +110,20 @@ impl<'a> Iterator for Cursor<'a> {
         self.pass(&line);
         Some(line)
     }
+}
+
+/// Splits `name = value` or `"key" = value`.
+pub(super) fn assignment(content: &str) -> Option<(Text, &str)> {
+    let (key, rest): (Text, &str) = match take_quoted(content) {
+        Some((key, rest)) => (key.into(), rest),
+        None => {
+            let (key, rest) = content.split_at(content.find([' ', '='])?);
+            (key.into(), rest)
+        }
+    };
+    let value = rest
+        .trim_start()
+        .strip_prefix('=')
+        .filter(|value| !value.starts_with(['>', '=']))?;
+    Some((key, value.trim_start()))
 }

@@ -14,12 +14,12 @@ use self::draft::Draft;
 use self::header::Header;
 pub(crate) use self::landmarks::{before_landmark, before_legacy_header};
 use self::line::{Cursor, Line, Sign};
+use crate::content::Content;
 use crate::error::Problem;
 use crate::model::{
     Action, Address, Gap, Invocation, Mode, Order, OutputChange, Provider, ResourceChange, Value,
     take_quoted,
 };
-use crate::read::Content;
 
 /// Whether the text has a line that only a plan has.
 pub(crate) fn has_plan(text: &str) -> bool {
@@ -225,7 +225,7 @@ impl<'a> Scanner<'a> {
             .cursor
             .clone()
             .take(200)
-            .take_while(|line| !body::ends_body(line));
+            .take_while(|line| !landmarks::ends_body(line));
         if matches!(line.sign, Sign::Add | Sign::Remove)
             && !body.any(|line| words.iter().any(|it| line.content.contains(it)))
         {
@@ -400,7 +400,7 @@ impl<'a> Scanner<'a> {
 
 fn is_diff_line(line: &Line<'_>) -> bool {
     line.sign != Sign::None
-        && (body::assignment(line.content).is_some() || body::block_opening(line.content).is_some())
+        && (line::assignment(line.content).is_some() || body::block_opening(line.content).is_some())
 }
 
 /// The address of `action "T" "N" {`.

@@ -11,7 +11,7 @@ mod node;
 mod outline;
 
 pub(super) use self::node::Node;
-pub(crate) use self::outline::Outliner;
+
 pub(super) use self::outline::{Fault, Outline};
 
 #[cfg(test)]

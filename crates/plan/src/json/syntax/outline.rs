@@ -3,8 +3,7 @@
 use super::blocks::{BLOCK, Tokenizer};
 use super::grammar::{self, Grammar, Nesting};
 use super::node::{self, Extent, Node};
-
-const MAX_DEPTH: usize = 128;
+use crate::limits::MAX_DEPTH;
 
 /// The first JSON value of a text, known to be well-formed.
 pub(in crate::json) struct Outline<'a> {
@@ -19,8 +18,7 @@ pub(in crate::json) enum Fault {
 }
 
 /// An [`Outline`] in the making, of a text that starts with a bracket or a brace.
-#[derive(Debug, Clone)]
-pub(crate) struct Outliner {
+struct Outliner {
     /// Where the next block starts.
     read: usize,
     /// Where the value ends, once that is known.
@@ -33,7 +31,6 @@ pub(crate) struct Outliner {
     extents: Vec<Extent>,
 }
 
-#[derive(Debug, Clone)]
 struct Open {
     start: usize,
     position: usize,
@@ -46,21 +43,20 @@ impl<'a> Outline<'a> {
         let text = text.trim_start_matches(node::SPACES);
         // A string or a scalar by itself is rare, so it borrows the check of an array's.
         if !text.starts_with(['{', '[']) {
-            let text = text
-                .get(..node::leaf_length(text.as_bytes()))
-                .filter(|it| !it.is_empty());
-            let text = text.ok_or(Fault::Malformed)?;
-            return Outline::of(&format!("[{text}]")).map(|_| Self {
-                text,
+            let leaf = match text.get(..node::leaf_length(text.as_bytes())) {
+                Some("") | None => return Err(Fault::Malformed),
+                Some(leaf) => leaf,
+            };
+            Outline::of(&format!("[{leaf}]"))?;
+            return Ok(Self {
+                text: leaf,
                 extents: Vec::new(),
             });
         }
-        Self::finish(Outliner::new(text.len()), text)
-    }
-
-    /// `outliner` has seen no text but the start of this one.
-    pub fn finish(mut outliner: Outliner, text: &'a str) -> Result<Self, Fault> {
-        outliner.read_to(text.as_bytes(), text.len())?;
+        let mut outliner = Outliner::new(text.len());
+        while outliner.end.is_none() && outliner.read < text.len() {
+            outliner.read_some_blocks(text.as_bytes())?;
+        }
         Ok(Self {
             text: &text[..outliner.end.ok_or(Fault::Malformed)?],
             extents: outliner.extents,
@@ -73,7 +69,7 @@ impl<'a> Outline<'a> {
 }
 
 impl Outliner {
-    pub fn new(expected_bytes: usize) -> Self {
+    fn new(expected_bytes: usize) -> Self {
         Self {
             read: 0,
             end: None,
@@ -86,25 +82,10 @@ impl Outliner {
         }
     }
 
-    /// Goes on through the part of the text that has arrived. `None` if it meets a fault, which
-    /// may only be a token that is not whole yet.
-    pub fn advance(mut self, so_far: &str) -> Option<Self> {
-        const LONG_TOKEN: usize = 1024;
-        self.read_to(so_far.as_bytes(), so_far.len().saturating_sub(LONG_TOKEN))
-            .ok()
-            .map(|()| self)
-    }
-
-    fn read_to(&mut self, bytes: &[u8], limit: usize) -> Result<(), Fault> {
-        while self.end.is_none() && self.read < limit {
-            self.read_blocks(bytes, limit.min(self.read + 64 * BLOCK))?;
-        }
-        Ok(())
-    }
-
     /// A browser optimises a function only between calls, so this takes a little at a time.
     #[inline(never)]
-    fn read_blocks(&mut self, bytes: &[u8], limit: usize) -> Result<(), Fault> {
+    fn read_some_blocks(&mut self, bytes: &[u8]) -> Result<(), Fault> {
+        let limit = bytes.len().min(self.read + 64 * BLOCK);
         while self.end.is_none() && self.read < limit {
             let rest = &bytes[self.read..];
             let tokens = self.tokenizer.next_block(rest);
@@ -152,11 +133,10 @@ impl Outliner {
                 nesting.opening_braces |= u64::from(is_brace) << offset;
                 is_brace
             } else {
-                let open = self
-                    .open
-                    .pop()
-                    .filter(|_| is_brace == was_in_object)
-                    .ok_or(Fault::Malformed)?;
+                if is_brace != was_in_object {
+                    return Err(Fault::Malformed);
+                }
+                let open = self.open.pop().ok_or(Fault::Malformed)?;
                 let (length, count) = (at + 1 - open.start, self.extents.len() - open.position);
                 self.extents[open.position] = Extent {
                     length: length as u32,

@@ -1,0 +1,210 @@
+//! One plan, with all that its input says beside the changes.
+
+use super::{
+    Action, Address, LazyValue, Map, Mode, Module, OutputChange, Provider, ResourceChange, Value,
+};
+
+/// One run of `plan`. It holds secrets in clear.
+#[derive(Debug, Default)]
+pub struct Plan {
+    /// The plan's name, where there are several.
+    pub unit: Option<String>,
+    pub form: Form,
+    pub tool: Tool,
+    pub tool_version: Option<String>,
+    /// Made by Terraform 0.11 or earlier, which prints an unknown number as 0.
+    pub legacy: bool,
+    pub providers: Vec<Provider>,
+    pub changes: Vec<ResourceChange>,
+    /// From the last saved state to the refreshed object.
+    pub drift: Vec<ResourceChange>,
+    /// Whether an attribute that `drift` lacks is known not to have changed since the last apply.
+    pub lists_all_drift: bool,
+    /// The plan only updates the state to match what exists.
+    pub refresh_only: bool,
+    pub outputs: Vec<OutputChange>,
+    /// Resources that the plan leaves alone, and data sources that it has read.
+    pub untouched: Vec<Object>,
+    pub failed_checks: Vec<FailedCheck>,
+    pub invocations: Vec<Invocation>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// The input has no marks for attributes that only the provider's schema calls sensitive.
+    pub lacks_marks: bool,
+    pub config: Option<Module>,
+    /// Values that no report shows, kept because a secret among them may have a copy elsewhere.
+    pub other_values: Vec<LazyValue>,
+    pub gaps: Vec<Gap>,
+    /// Oddities of the input that hide nothing.
+    pub notes: Vec<String>,
+}
+
+/// The program that made the plan. Input that shows no sign of OpenTofu counts as Terraform's.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub enum Tool {
+    #[default]
+    Terraform,
+    OpenTofu,
+}
+
+/// The form of the input. It is for the reader's information; rules do not consult it.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    #[default]
+    Json,
+    Text,
+    Stream,
+    Saved,
+}
+
+/// A reason why the changes that were read may not be all that an apply would do.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Gap {
+    Errored,
+    Targeted,
+    /// The input ends, or has a hole, before its summary.
+    NoSummary,
+    /// The summary's counts of add, change and destroy, and those of the changes that were read.
+    Miscounted {
+        stated: [usize; 3],
+        read: [usize; 3],
+    },
+    /// Lines are missing from, or could not be read in, the changes at these addresses.
+    Damaged(Vec<String>),
+    /// Resources whose planning was put off to a later run, each with the reason.
+    Deferred(Vec<(String, String)>),
+    /// Something that this release does not understand, as a noun phrase, and its name in the input.
+    Unfamiliar(&'static str, Option<String>),
+}
+
+#[derive(Debug)]
+pub struct Object {
+    pub address: Address,
+    pub value: LazyValue,
+    /// What a data source returned when the state was last saved: null if it is new, `None` if the input does not say.
+    pub previous: Option<Value>,
+}
+
+/// An error or warning of Terraform's own.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub is_error: bool,
+    pub address: Option<String>,
+    pub summary: String,
+    pub detail: String,
+}
+
+impl Object {
+    pub(crate) fn new(address: Address, value: LazyValue) -> Self {
+        Self {
+            address,
+            value,
+            previous: None,
+        }
+    }
+
+    /// An object of which the input shows at most the id.
+    pub(crate) fn with_id(address: Address, id: Option<&str>) -> Self {
+        let mut attributes: Map = id
+            .map(|id| ("id".into(), Value::string(id)))
+            .into_iter()
+            .collect();
+        attributes.partial = true;
+        Self::new(address, Value::Map(attributes).into())
+    }
+}
+
+#[derive(Debug)]
+pub struct FailedCheck {
+    pub address: String,
+    pub messages: Vec<String>,
+}
+
+/// An `action` block that the apply will run.
+#[derive(Debug)]
+pub struct Invocation {
+    pub address: String,
+    pub triggered_by: Option<String>,
+}
+
+impl Plan {
+    /// The provider of `change`: the one that it names, or else the one that its type starts with.
+    pub fn provider_of(&self, change: &ResourceChange) -> Option<&Provider> {
+        let source = change
+            .provider
+            .as_deref()
+            .unwrap_or_else(|| change.address.provider_prefix());
+        self.providers
+            .iter()
+            .find(|provider| provider.matches(source))
+    }
+
+    pub(crate) fn provider_mut(&mut self, source: &str) -> &mut Provider {
+        let source = Provider::without_host(source);
+        let index = self
+            .providers
+            .iter()
+            .position(|known| known.matches(source))
+            .unwrap_or_else(|| {
+                self.providers.push(Provider {
+                    source: source.to_owned(),
+                    ..Provider::default()
+                });
+                self.providers.len() - 1
+            });
+        &mut self.providers[index]
+    }
+
+    /// Files a diagnostic where it belongs: some are failed checks, and some say that the plan is partial.
+    pub(crate) fn add_diagnostic(&mut self, diagnostic: Diagnostic) {
+        if diagnostic
+            .summary
+            .starts_with("Resource targeting is in effect")
+        {
+            self.add_gap(Gap::Targeted);
+        } else if diagnostic
+            .summary
+            .starts_with("Check block assertion failed")
+        {
+            let address = diagnostic.address.unwrap_or_default();
+            self.failed_checks.push(FailedCheck {
+                address,
+                messages: vec![diagnostic.detail],
+            });
+        } else if self.diagnostics.len() < 100 && !self.diagnostics.contains(&diagnostic) {
+            self.diagnostics.push(diagnostic);
+        }
+    }
+
+    /// Compares the changes that were read with the input's own summary, if it has one.
+    pub(crate) fn check_counts(&mut self, stated: Option<[usize; 3]>) {
+        let count = |test: fn(&Action) -> bool| {
+            self.changes
+                .iter()
+                .filter(|it| it.address.mode == Mode::Managed && test(&it.action))
+                .count()
+        };
+        let read = [
+            count(Action::creates),
+            count(|action| *action == Action::Update),
+            count(Action::destroys),
+        ];
+        // Terraform 0.7 counts a read as an add.
+        let reads = self
+            .changes
+            .iter()
+            .filter(|it| it.action == Action::Read && self.legacy)
+            .count();
+        match stated {
+            Some(stated) if stated == read || stated == [read[0] + reads, read[1], read[2]] => {}
+            Some(stated) => self.add_gap(Gap::Miscounted { stated, read }),
+            None if self.gaps.contains(&Gap::Errored) => {}
+            None => self.add_gap(Gap::NoSummary),
+        }
+    }
+
+    pub(crate) fn add_gap(&mut self, gap: Gap) {
+        if !self.gaps.contains(&gap) {
+            self.gaps.push(gap);
+        }
+    }
+}
