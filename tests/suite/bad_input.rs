@@ -36,6 +36,7 @@ fn each_wrong_input_names_its_cause_and_the_right_command() {
     );
     assert_refused(br#"{"planned_values": {,}}"#, "line 1, column 21");
     assert_refused(b"Good morning", "No plan");
+    assert_refused(b"variable \"pin\" {}", "a source file but no plan");
     assert_refused(&fixture("aws/tag-drift/terraform.lock.hcl"), "no plan");
 }
 

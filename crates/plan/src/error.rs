@@ -48,6 +48,10 @@ pub(crate) enum Problem {
     Encrypted,
     #[error("The input holds provider versions but no plan. Give the plan together with it.")]
     OnlyVersions,
+    #[error("The input holds {0} but no plan. Give the plan together with it.")]
+    OnlyOtherRoles(String),
+    #[error("This was given as the edit, but it is not a unified diff. `git diff` writes one.")]
+    NoDiff,
     #[error("The lock file is damaged at line {0}. `terraform init` writes it again.")]
     BadLockFile(usize),
     #[error("The input is larger than {} MiB, which is the limit. Plan a smaller part at a time.", MAX_BYTES >> 20)]
@@ -121,6 +125,7 @@ impl fmt::Display for ReadError {
             | Problem::Report(_)
             | Problem::Link(_)
             | Problem::BadReport(_)
+            | Problem::NoDiff
             | Problem::Encrypted
             | Problem::TooLarge
             | Problem::NewerFormat(_) => Ok(()),

@@ -2,9 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::content::Content;
 use crate::model::{
-    Action, Address, Diagnostic, Form, Gap, Hidden, Import, Invocation, Mode, Object, Order,
-    OutputChange, Plan, Reason, ResourceChange, Value,
+    Action, Address, Diagnostic, Form, Gap, Hidden, Import, Invocation, Location, Mode, Object,
+    Order, OutputChange, Plan, Reason, ResourceChange, Tool, Value,
 };
 
 pub(crate) fn is_stream(text: &str) -> bool {
@@ -16,140 +17,169 @@ pub(crate) fn is_stream(text: &str) -> bool {
 }
 
 /// One plan for each `version` message.
-pub(crate) fn read(text: &str) -> Vec<Plan> {
-    let mut runs: Vec<(Plan, Option<[usize; 3]>)> = Vec::new();
-    for line in text
-        .lines()
-        .map(str::trim)
-        .filter(|line| line.starts_with('{'))
-    {
+pub(crate) fn read(text: &str) -> Content {
+    let mut runs: Vec<Run> = Vec::new();
+    for line in text.lines().map(str::trim) {
+        if !line.starts_with('{') {
+            continue;
+        }
         let message = Value::from_json(line).unwrap_or_default();
         if runs.is_empty() || message.attribute("type").as_str() == Some("version") {
-            runs.push((
-                Plan {
-                    form: Form::Stream,
-                    ..Plan::default()
-                },
-                None,
-            ));
+            runs.push(Run::default());
         }
-        if let Some((plan, stated)) = runs.last_mut() {
-            read_message(&message, plan, stated);
+        if let Some(run) = runs.last_mut() {
+            run.read(&message);
         }
     }
-    let finish = |(mut plan, stated): (Plan, Option<[usize; 3]>)| {
+    let mut content = Content::default();
+    for mut run in runs {
+        content.apply_errors.append(&mut run.apply_errors);
+        content.plans.push(run.finish());
+    }
+    content
+}
+
+#[derive(Default)]
+struct Run {
+    plan: Plan,
+    /// The summary's counts of add, change and destroy.
+    stated: Option<[usize; 3]>,
+    is_applying: bool,
+    apply_errors: Vec<Diagnostic>,
+}
+
+impl Run {
+    fn read(&mut self, message: &Value) {
+        let plan = &mut self.plan;
+        let hook = message.attribute("hook");
+        match message.attribute("type").as_str().unwrap_or_default() {
+            "version" => {
+                for (field, tool) in [("terraform", Tool::Terraform), ("tofu", Tool::OpenTofu)] {
+                    if let Some(version) = text(message.attribute(field)) {
+                        plan.tool_version.get_or_insert(version);
+                        plan.learn_tool(Some(tool));
+                    }
+                }
+            }
+            "planned_change" => {
+                let change = change(message.attribute("change"), plan);
+                plan.changes
+                    .extend(change.filter(|change| !change.is_untouched()));
+            }
+            "resource_drift" => {
+                let drift = change(message.attribute("change"), plan);
+                plan.drift.extend(drift);
+            }
+            // `apply -json` ends with a second summary, of what was done.
+            "change_summary" if self.stated.is_none() => {
+                self.stated = counts(message.attribute("changes"))
+            }
+            "outputs" => {
+                let outputs = message.attribute("outputs").entries();
+                plan.outputs
+                    .extend(outputs.filter_map(|(name, output)| output_change(name, output)));
+            }
+            "diagnostic" => {
+                let diagnostic = diagnostic(message.attribute("diagnostic"));
+                if diagnostic.is_error {
+                    plan.add_gap(Gap::Errored);
+                    if self.is_applying {
+                        self.apply_errors.push(diagnostic.clone());
+                    }
+                }
+                plan.add_diagnostic(diagnostic);
+            }
+            // A plan reports data sources and ephemeral resources in the same way.
+            "apply_start" => {
+                self.is_applying |= !matches!(
+                    hook.attribute("action").as_str(),
+                    Some("read" | "open" | "renew" | "close")
+                )
+            }
+            "apply_complete" | "refresh_start" if self.stated.is_none() => {
+                if let Some(address) = address(hook.attribute("resource")) {
+                    let id = hook.attribute("id_value").as_str();
+                    plan.untouched.push(Object::with_id(address, id));
+                }
+            }
+            "planned_action_invocation" => plan
+                .invocations
+                .push(invocation(message.attribute("invocation"))),
+            _ => {}
+        }
+    }
+
+    fn finish(self) -> Plan {
+        let mut plan = self.plan;
+        plan.form = Form::Stream;
         let created: FxHashSet<&str> = plan
             .changes
             .iter()
-            .filter(|it| it.action == Action::Create)
-            .map(|it| it.address.text.as_str())
+            .filter(|change| change.action == Action::Create)
+            .map(|change| change.address.text.as_str())
             .collect();
         plan.untouched.retain(|object| {
             object.address.mode == Mode::Data || created.contains(object.address.text.as_str())
         });
         mark_deposed(&mut plan.changes);
-        plan.check_counts(stated);
+        plan.check_counts(self.stated);
         plan
-    };
-    runs.into_iter().map(finish).collect()
+    }
 }
 
-fn read_message(message: &Value, plan: &mut Plan, stated: &mut Option<[usize; 3]>) {
-    let text = |value: &Value| value.as_str().map(str::to_owned);
-    match message.attribute("type").as_str().unwrap_or_default() {
-        "version" => {
-            plan.tool_version =
-                text(message.attribute("terraform")).or(text(message.attribute("tofu")))
-        }
-        "planned_change" => {
-            let change = change(message.attribute("change"), plan);
-            plan.changes.extend(change.filter(|it| {
-                it.action != Action::NoOp || it.moved_from.is_some() || it.import.is_some()
-            }));
-        }
-        "resource_drift" => {
-            let drift = change(message.attribute("change"), plan);
-            plan.drift.extend(drift);
-        }
-        // `apply -json` ends with a second summary, of what was done.
-        "change_summary" if stated.is_none() => {
-            let count = |name| {
-                message
-                    .attribute("changes")
-                    .attribute(name)
-                    .text()
-                    .and_then(|digits| digits.parse().ok())
-            };
-            *stated = count("add")
-                .zip(count("change"))
-                .zip(count("remove"))
-                .map(|((add, change), remove)| [add, change, remove]);
-        }
-        "outputs" => {
-            for (name, output) in message.attribute("outputs").entries() {
-                if let Some(action) = output
-                    .attribute("action")
-                    .as_str()
-                    .map(action)
-                    .filter(|action| *action != Action::NoOp)
-                {
-                    let side = |is_absent, state| {
-                        if is_absent {
-                            Value::Null
-                        } else {
-                            Value::Hidden(state)
-                        }
-                    };
-                    let (before, after) = (
-                        side(action == Action::Create, Hidden::Old),
-                        side(action == Action::Delete, Hidden::New),
-                    );
-                    plan.outputs.push(OutputChange {
-                        name: name.to_owned(),
-                        action,
-                        before,
-                        after,
-                    });
-                }
-            }
-        }
-        "diagnostic" => {
-            let diagnostic = message.attribute("diagnostic");
-            let is_error = diagnostic.attribute("severity").as_str() == Some("error");
-            if is_error {
-                plan.add_gap(Gap::Errored);
-            }
-            let [summary, detail] = ["summary", "detail"]
-                .map(|name| text(diagnostic.attribute(name)).unwrap_or_default());
-            plan.add_diagnostic(Diagnostic {
-                is_error,
-                address: text(diagnostic.attribute("address")),
-                summary,
-                detail,
-            });
-        }
-        "apply_complete" | "refresh_start" if stated.is_none() => {
-            let hook = message.attribute("hook");
-            plan.untouched.extend(
-                address(hook.attribute("resource"))
-                    .map(|it| Object::with_id(it, hook.attribute("id_value").as_str())),
-            );
-        }
-        "planned_action_invocation" => {
-            let invocation = message.attribute("invocation");
-            plan.invocations.push(Invocation {
-                address: text(invocation.attribute("action_addr").attribute("addr"))
-                    .unwrap_or_default(),
-                triggered_by: text(
-                    invocation
-                        .attribute("lifecycle_trigger")
-                        .attribute("triggering_resource")
-                        .attribute("addr"),
-                ),
-            });
-        }
-        _ => {}
+fn counts(json: &Value) -> Option<[usize; 3]> {
+    let count = |name| number(json.attribute(name));
+    Some([count("add")?, count("change")?, count("remove")?])
+}
+
+fn output_change(name: &str, json: &Value) -> Option<OutputChange> {
+    let action = action(json.attribute("action").as_str()?);
+    let (old, new) = (Value::Hidden(Hidden::Old), Value::Hidden(Hidden::New));
+    let (before, after) = match action {
+        Action::NoOp => return None,
+        Action::Create => (Value::Null, new),
+        Action::Delete => (old, Value::Null),
+        _ => (old, new),
+    };
+    Some(OutputChange {
+        name: name.to_owned(),
+        action,
+        before,
+        after,
+    })
+}
+
+fn diagnostic(json: &Value) -> Diagnostic {
+    Diagnostic {
+        is_error: json.attribute("severity").as_str() == Some("error"),
+        address: text(json.attribute("address")),
+        location: location(json.attribute("range")),
+        summary: text(json.attribute("summary")).unwrap_or_default(),
+        detail: text(json.attribute("detail")).unwrap_or_default(),
     }
+}
+
+fn location(range: &Value) -> Option<Location> {
+    Some(Location {
+        file: text(range.attribute("filename"))?,
+        line: number(range.attribute("start").attribute("line"))?,
+    })
+}
+
+fn invocation(json: &Value) -> Invocation {
+    let trigger = json.attribute("lifecycle_trigger");
+    Invocation {
+        address: text(json.attribute("action_addr").attribute("addr")).unwrap_or_default(),
+        triggered_by: text(trigger.attribute("triggering_resource").attribute("addr")),
+    }
+}
+
+fn text(json: &Value) -> Option<String> {
+    json.as_str().map(str::to_owned)
+}
+
+fn number(json: &Value) -> Option<usize> {
+    json.text()?.parse().ok()
 }
 
 fn address(resource: &Value) -> Option<Address> {

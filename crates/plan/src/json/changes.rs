@@ -11,7 +11,7 @@ use super::value::marked;
 use crate::error::Problem;
 use crate::model::{
     Action, Address, Gap, Import, Mode, Object, Order, OutputChange, Path, Plan, Provider, Reason,
-    ResourceChange, Step, Value,
+    ResourceChange, Step, Tool, Value,
 };
 
 /// Fields that repeat the address.
@@ -157,6 +157,7 @@ fn read_header<'a>(
     change.moved_from = moved_from.as_deref().map(parse_address).transpose()?;
     change.deposed = entry.take("deposed")?;
     let provider: Option<Cow<'_, str>> = entry.take("provider_name")?;
+    plan.learn_tool(provider.as_deref().and_then(Tool::of_provider));
     if let Some(name) = entry.take::<String>("action_reason")? {
         change.reason = Reason::from_json(&name);
         if change.reason.is_none() {

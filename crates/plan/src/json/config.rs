@@ -7,8 +7,8 @@ use super::lazy::outline_again;
 use super::syntax::Node;
 use crate::error::Problem;
 use crate::model::{
-    Body, Expression, LazyBody, Mode, Module, ModuleCall, Plan, ResourceConfig, Setting, Value,
-    Variable, keep_constant, keep_constants,
+    Body, Expression, LazyBody, Mode, Module, ModuleCall, Plan, ResourceConfig, Setting, Tool,
+    Value, Variable, keep_constant, keep_constants,
 };
 
 pub(super) fn read(mut configuration: Fields<'_>, plan: &mut Plan) -> Result<(), Problem> {
@@ -21,6 +21,7 @@ pub(super) fn read(mut configuration: Fields<'_>, plan: &mut Plan) -> Result<(),
         let source = provider
             .take::<String>("full_name")?
             .or(provider.take("name")?);
+        plan.learn_tool(source.as_deref().and_then(Tool::of_provider));
         if let Some((source, constraint)) =
             source.zip(provider.take::<String>("version_constraint")?)
         {

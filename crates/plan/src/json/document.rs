@@ -3,8 +3,9 @@
 use super::fields::Fields;
 use super::lazy::lazy_value;
 use super::{changes, config, state};
+use crate::content::Content;
 use crate::error::Problem;
-use crate::model::{FailedCheck, Gap, Invocation, Plan, Provider, Value};
+use crate::model::{FailedCheck, Gap, Invocation, Plan, Provider, Tool, Value};
 
 /// `relevant_attributes` over-reports, and does not say what refers to them.
 const UNUSED: &[&str] = &[
@@ -26,6 +27,8 @@ pub(super) fn read(source: &str, mut fields: Fields<'_>) -> Result<Plan, Problem
         tool_version: fields.take("terraform_version")?,
         ..Plan::default()
     };
+    // Only Terraform writes this field, and it can use providers from OpenTofu's registry.
+    plan.learn_tool(fields.has("applyable").then_some(Tool::Terraform));
     let format: Option<String> = fields.take("format_version")?;
     check_format(format.as_deref(), &mut plan)?;
 
@@ -70,11 +73,15 @@ pub(super) fn read(source: &str, mut fields: Fields<'_>) -> Result<Plan, Problem
 }
 
 /// The provider versions in the output of `terraform version -json`, if that is what this is.
-pub(super) fn read_versions(fields: &mut Fields<'_>) -> Option<Vec<Provider>> {
-    let selections = fields.node("provider_selections")?.entries()?;
-    selections
-        .map(|(source, version)| Some(Provider::exact(&source, &version.string()?)))
-        .collect()
+pub(super) fn read_versions(fields: &mut Fields<'_>) -> Option<Content> {
+    let mut content = Content::default();
+    for (source, version) in fields.node("provider_selections")?.entries()? {
+        content
+            .versions
+            .push(Provider::exact(&source, &version.string()?));
+        content.tool = content.tool.or(Tool::of_provider(&source));
+    }
+    Some(content)
 }
 
 fn check_is_plan(fields: &Fields<'_>) -> Result<(), Problem> {

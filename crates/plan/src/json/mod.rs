@@ -52,7 +52,10 @@ pub(crate) fn read(source: &str) -> Result<Content, Problem> {
         })?;
         let mut fields = Fields::from_node(outline.root()).unwrap_or_default();
         match document::read_versions(&mut fields) {
-            Some(versions) => content.versions.extend(versions),
+            Some(printed) => {
+                content.versions.extend(printed.versions);
+                content.tool = content.tool.or(printed.tool);
+            }
             None => content.plans.push(document::read(source, fields)?),
         }
         rest = rest[outline.root().text().len()..].trim_start();

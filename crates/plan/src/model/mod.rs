@@ -11,6 +11,7 @@ mod plan;
 mod provider;
 mod quoting;
 
+mod tool;
 mod value;
 
 pub use address::{Address, Key, Mode, ModuleStep};
@@ -23,10 +24,11 @@ pub use lazy::LazyValue;
 pub(crate) use lazy::Unparsed;
 pub use location::Location;
 pub use path::{Path, Step, is_identifier};
-pub use plan::{Diagnostic, FailedCheck, Form, Gap, Invocation, Object, Plan, Tool};
+pub use plan::{Diagnostic, FailedCheck, Form, Gap, Invocation, Object, Plan};
 pub use provider::Provider;
 pub use quoting::hcl_string;
 pub(crate) use quoting::take_quoted;
+pub use tool::Tool;
 
 pub use value::{Hidden, Map, Value};
 

@@ -1,7 +1,8 @@
 //! One plan, with all that its input says beside the changes.
 
 use super::{
-    Action, Address, LazyValue, Map, Mode, Module, OutputChange, Provider, ResourceChange, Value,
+    Action, Address, LazyValue, Location, Map, Mode, Module, OutputChange, Provider,
+    ResourceChange, Tool, Value,
 };
 
 /// One run of `plan`. It holds secrets in clear.
@@ -11,6 +12,8 @@ pub struct Plan {
     pub unit: Option<String>,
     pub form: Form,
     pub tool: Tool,
+    /// Whether the input shows `tool`, which is otherwise the default.
+    pub shows_tool: bool,
     pub tool_version: Option<String>,
     /// Made by Terraform 0.11 or earlier, which prints an unknown number as 0.
     pub legacy: bool,
@@ -36,14 +39,6 @@ pub struct Plan {
     pub gaps: Vec<Gap>,
     /// Oddities of the input that hide nothing.
     pub notes: Vec<String>,
-}
-
-/// The program that made the plan. Input that shows no sign of OpenTofu counts as Terraform's.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
-pub enum Tool {
-    #[default]
-    Terraform,
-    OpenTofu,
 }
 
 /// The form of the input. It is for the reader's information; rules do not consult it.
@@ -89,8 +84,20 @@ pub struct Object {
 pub struct Diagnostic {
     pub is_error: bool,
     pub address: Option<String>,
+    /// The line of the source that it is about.
+    pub location: Option<Location>,
     pub summary: String,
     pub detail: String,
+}
+
+impl Diagnostic {
+    /// Whether a report, which does not show the location, would say the same of both.
+    fn reads_like(&self, other: &Self) -> bool {
+        self.is_error == other.is_error
+            && self.address == other.address
+            && self.summary == other.summary
+            && self.detail == other.detail
+    }
 }
 
 impl Object {
@@ -154,6 +161,16 @@ impl Plan {
         &mut self.providers[index]
     }
 
+    /// The first sign stays, so readers offer the surest first.
+    pub(crate) fn learn_tool(&mut self, sign: Option<Tool>) {
+        if let Some(tool) = sign
+            && !self.shows_tool
+        {
+            self.tool = tool;
+            self.shows_tool = true;
+        }
+    }
+
     /// Files a diagnostic where it belongs: some are failed checks, and some say that the plan is partial.
     pub(crate) fn add_diagnostic(&mut self, diagnostic: Diagnostic) {
         if diagnostic
@@ -170,7 +187,12 @@ impl Plan {
                 address,
                 messages: vec![diagnostic.detail],
             });
-        } else if self.diagnostics.len() < 100 && !self.diagnostics.contains(&diagnostic) {
+        } else if self.diagnostics.len() < 100
+            && !self
+                .diagnostics
+                .iter()
+                .any(|known| known.reads_like(&diagnostic))
+        {
             self.diagnostics.push(diagnostic);
         }
     }

@@ -17,7 +17,7 @@ use crate::error::Problem;
 use crate::lock_file;
 use crate::model::{
     Action, Address, FailedCheck, Form, Gap, Import, Invocation, Key, Mode, Object, Order,
-    OutputChange, Plan, Provider, Reason, ResourceChange, Value, keep_constant,
+    OutputChange, Plan, Provider, Reason, ResourceChange, Tool, Value, keep_constant,
 };
 
 const FORMAT: u64 = 3;
@@ -50,13 +50,21 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Plan, Problem> {
         tool_version: Some(saved.release.clone()),
         lists_all_drift: release >= vec![1, 1],
         refresh_only: saved.mode == REFRESH_ONLY,
-        // Seen absent in 1.5.7, and present in Terraform 1.15 and OpenTofu 1.9. Nothing says which of the two wrote it.
+        // Seen absent in 1.5.7, and present in Terraform 1.15 and OpenTofu 1.9.
         lacks_marks: release < vec![1, 15],
         ..Plan::default()
     };
-    if let Some(lock) = files.get(".terraform.lock.hcl") {
-        plan.providers = lock_file::read(&String::from_utf8_lossy(lock)).unwrap_or_default();
+    if let Some(bytes) = files.get(".terraform.lock.hcl") {
+        let lock = lock_file::read(&String::from_utf8_lossy(bytes)).unwrap_or_default();
+        plan.providers = lock.versions;
+        plan.learn_tool(lock.tool);
     }
+    plan.learn_tool(
+        saved
+            .changes
+            .iter()
+            .find_map(|resource| Tool::of_provider(provider_address(resource)?)),
+    );
     source::read(&files, &mut plan);
     let listed = read_changes(&saved, &mut plan)?;
     let unplanned = read_states(&files, &listed, &mut plan)?;
@@ -136,14 +144,10 @@ fn resource_change(resource: &proto::Resource) -> Result<Option<ResourceChange>,
         Reason::CheckNested,
         Reason::Disabled,
     ];
-    let source = resource.provider.split('"').nth(1).or(resource
-        .provider
-        .rsplit_once("provider.")
-        .map(|(_, name)| name));
     Ok(Some(ResourceChange {
         moved_from: Address::parse(&resource.previous_address).filter(|old| *old != address),
         deposed: Some(resource.deposed.clone()).filter(|key| !key.is_empty()),
-        provider: source.map(Provider::source_of),
+        provider: provider_address(resource).map(Provider::source_of),
         reason: usize::try_from(resource.reason)
             .ok()
             .and_then(|number| reasons.get(number.checked_sub(1)?).copied()),
@@ -163,6 +167,12 @@ fn resource_change(resource: &proto::Resource) -> Result<Option<ResourceChange>,
         .filter(|paths| !paths.is_empty() || resource.reason != 0),
         ..ResourceChange::new(address, action)
     }))
+}
+
+/// From `provider["HOST/NAMESPACE/TYPE"]`, or from `provider.TYPE` in 0.12.
+fn provider_address(resource: &proto::Resource) -> Option<&str> {
+    let quoted = resource.provider.split('"').nth(1);
+    quoted.or_else(|| Some(resource.provider.rsplit_once("provider.")?.1))
 }
 
 fn address(resource: &proto::Resource) -> Option<Address> {

@@ -2,7 +2,7 @@
 
 use super::landmarks::ends_body;
 use super::line::{Cursor, Line};
-use crate::model::Diagnostic;
+use crate::model::{Diagnostic, Location};
 
 const MOST_LINES: usize = 30;
 /// Errors that a CI system adds, which are not about the plan.
@@ -29,6 +29,7 @@ pub(super) fn read(first: &Line<'_>, cursor: &mut Cursor<'_>) -> Option<Diagnost
     let mut diagnostic = Diagnostic {
         is_error,
         address: None,
+        location: None,
         summary: summary.to_owned(),
         detail: String::new(),
     };
@@ -59,6 +60,7 @@ pub(super) fn read(first: &Line<'_>, cursor: &mut Cursor<'_>) -> Option<Diagnost
             .strip_prefix("on ")
             .filter(|place| place.contains(" line "))
         {
+            diagnostic.location = diagnostic.location.or_else(|| location(place));
             let check = place
                 .split_once("in check \"")
                 .and_then(|(_, name)| name.strip_suffix("\":"));
@@ -78,6 +80,17 @@ pub(super) fn read(first: &Line<'_>, cursor: &mut Cursor<'_>) -> Option<Diagnost
         }
     }
     Some(diagnostic)
+}
+
+/// Reads `FILE line NUMBER`, before `, in BLOCK:` or `:`.
+fn location(place: &str) -> Option<Location> {
+    place.match_indices(" line ").find_map(|(at, word)| {
+        let number = place[at + word.len()..].split([',', ':']).next()?;
+        Some(Location {
+            line: number.parse().ok()?,
+            file: place[..at].to_owned(),
+        })
+    })
 }
 
 fn opening(content: &str) -> Option<(bool, &str)> {

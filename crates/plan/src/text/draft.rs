@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::{Action, Form, Gap, Mode, Plan, Provider, ResourceChange, Value};
+use crate::model::{Action, Form, Gap, Mode, Plan, Provider, ResourceChange, Tool, Value};
 
 #[derive(Default)]
 pub(super) struct Draft {
@@ -65,10 +65,16 @@ impl Draft {
                     && ours.iter().zip(theirs).all(same)))
     }
 
-    /// `versions` are all that the paste names; they serve where this plan's own lines name none.
-    pub fn finish(mut self, versions: &[Provider], tool_version: Option<&str>) -> Plan {
+    /// The arguments are what the whole paste shows. They serve where this plan's own lines do not say.
+    pub fn finish(
+        mut self,
+        versions: &[Provider],
+        tool: Option<Tool>,
+        tool_version: Option<&str>,
+    ) -> Plan {
         let plan = &mut self.plan;
         plan.form = Form::Text;
+        plan.learn_tool(tool);
         plan.tool_version = plan.tool_version.take().or(tool_version.map(str::to_owned));
         for provider in versions.iter().filter(|it| {
             versions

@@ -82,6 +82,19 @@ pub(super) fn refreshed(content: &str) -> Option<Object> {
     ))
 }
 
+/// Whether the line says that an apply is at work on a resource.
+pub(super) fn is_apply_progress(content: &str) -> bool {
+    const PHRASES: &[&str] = &[
+        ": Creating...",
+        ": Modifying...",
+        ": Destroying...",
+        ": Still creating...",
+        ": Still modifying...",
+        ": Still destroying...",
+    ];
+    PHRASES.iter().any(|phrase| content.contains(phrase))
+}
+
 /// `Terraform v1.5.7`.
 pub(super) fn tool_version(content: &str) -> Option<&str> {
     ["Terraform v", "OpenTofu v"]

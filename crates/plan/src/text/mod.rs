@@ -8,6 +8,7 @@ mod heredoc;
 mod landmarks;
 mod legacy;
 mod line;
+mod tool;
 
 use self::body::Parser;
 use self::draft::Draft;
@@ -17,8 +18,8 @@ use self::line::{Cursor, Line, Sign};
 use crate::content::Content;
 use crate::error::Problem;
 use crate::model::{
-    Action, Address, Gap, Invocation, Mode, Order, OutputChange, Provider, ResourceChange, Value,
-    take_quoted,
+    Action, Address, Diagnostic, Gap, Invocation, Mode, Order, OutputChange, Provider,
+    ResourceChange, Tool, Value, take_quoted,
 };
 
 /// Whether the text has a line that only a plan has.
@@ -33,7 +34,10 @@ pub(crate) fn read(text: &str) -> Result<Content, Problem> {
         draft: Draft::default(),
         done: Vec::new(),
         versions: Vec::new(),
+        tool: None,
         tool_version: None,
+        is_applying: false,
+        apply_errors: Vec::new(),
         follows_flat_diff: false,
         orphans: None,
     };
@@ -42,6 +46,7 @@ pub(crate) fn read(text: &str) -> Result<Content, Problem> {
         scanner.cursor.pass(&line);
         if !scanner.read_change(&line)? {
             scanner.read_other(&line, start)?;
+            scanner.note_tool(line.content);
         }
     }
     scanner.finish()
@@ -53,7 +58,12 @@ struct Scanner<'a> {
     draft: Draft,
     done: Vec<Draft>,
     versions: Vec<Provider>,
+    /// The latest sign, for the plans that have none of their own.
+    tool: Option<Tool>,
     tool_version: Option<&'a str>,
+    /// An apply has been at work since the last plan began.
+    is_applying: bool,
+    apply_errors: Vec<Diagnostic>,
     /// The last line was an introduction or part of a flat diff, so `- a_b.c` is a delete and no bullet.
     follows_flat_diff: bool,
     /// The first diff line that belongs to no resource.
@@ -268,6 +278,7 @@ impl<'a> Scanner<'a> {
                 self.start_next_plan();
             }
             (self.draft.has_introduction, self.follows_flat_diff) = (true, true);
+            self.is_applying = false;
             if landmarks::says_planning_failed(content) {
                 self.draft.plan.add_gap(Gap::Errored);
             }
@@ -281,6 +292,8 @@ impl<'a> Scanner<'a> {
         } else if let Some(object) = landmarks::refreshed(content) {
             self.start_next_plan_if_closed();
             self.draft.plan.untouched.push(object);
+            // An apply reads data sources too, but refreshes nothing.
+            self.is_applying &= !content.contains(": Refreshing state...");
         } else if let Some(provider) = landmarks::provider_version(line)
             .or_else(|| landmarks::locked_provider(line, self.cursor.peek()))
         {
@@ -296,7 +309,12 @@ impl<'a> Scanner<'a> {
         } else if let Some(version) = landmarks::tool_version(content) {
             self.tool_version = Some(version);
         } else if let Some(diagnostic) = diagnostics::read(line, &mut self.cursor) {
+            if self.is_applying && diagnostic.is_error {
+                self.apply_errors.push(diagnostic.clone());
+            }
             self.draft.plan.add_diagnostic(diagnostic);
+        } else if line.sign == Sign::None && landmarks::is_apply_progress(content) {
+            self.is_applying = true;
         } else if let Some(address) =
             action_block(content).filter(|_| self.draft.has_introduction && !self.draft.is_closed)
         {
@@ -329,6 +347,12 @@ impl<'a> Scanner<'a> {
                 .extend(last.map(|change| change.address.text.clone()));
         }
         Ok(())
+    }
+
+    fn note_tool(&mut self, content: &str) {
+        let own = tool::of_plan_line(content);
+        self.draft.plan.learn_tool(own);
+        self.tool = own.or_else(|| tool::of_setup_line(content)).or(self.tool);
     }
 
     fn read_outputs(&mut self) -> Result<(), Problem> {
@@ -367,17 +391,21 @@ impl<'a> Scanner<'a> {
             (true, _) if has_begun => Err(Problem::CutBeforePlan),
             (true, true) if self.tool_version.is_none() => Err(Problem::NoPlan),
             (true, _) => Ok(Content {
-                plans: Vec::new(),
                 versions: self.versions,
+                tool: self.tool,
+                apply_errors: self.apply_errors,
+                ..Content::default()
             }),
             (false, _) => {
                 let plans = self
                     .done
                     .into_iter()
-                    .map(|draft| draft.finish(&self.versions, self.tool_version));
+                    .map(|draft| draft.finish(&self.versions, self.tool, self.tool_version));
                 Ok(Content {
                     plans: plans.collect(),
                     versions: Vec::new(),
+                    tool: self.tool,
+                    apply_errors: self.apply_errors,
                 })
             }
         }

@@ -1,0 +1,57 @@
+//! All that was given, each part in the place of its role.
+
+use crate::model::{Diagnostic, Plan, Provider, Tool};
+use crate::role::SourceKind;
+
+/// It holds secrets in clear. Each `file` is the input's name, which a paste lacks.
+#[derive(Debug, Default)]
+pub struct Given {
+    /// Never empty. Each has the provider versions that apply to it.
+    pub plans: Vec<Plan>,
+    pub provider_versions: Vec<ProviderVersions>,
+    pub sources: Vec<SourceFile>,
+    pub edits: Vec<Edit>,
+    pub earlier: Vec<EarlierPlan>,
+    /// Errors that came after an apply had begun. Its log is among `plans` too, so that they show.
+    pub apply_errors: Vec<Diagnostic>,
+}
+
+/// A lock file, or what `init` or `version` printed.
+#[derive(Debug)]
+pub struct ProviderVersions {
+    pub file: Option<String>,
+    pub providers: Vec<Provider>,
+    /// The program that wrote it, where that shows.
+    pub tool: Option<Tool>,
+}
+
+#[derive(Debug)]
+pub struct SourceFile {
+    pub file: Option<String>,
+    pub kind: SourceKind,
+    pub text: String,
+}
+
+#[derive(Debug)]
+pub struct Edit {
+    pub file: Option<String>,
+    /// A unified diff. An empty one says that nothing was edited.
+    pub diff: String,
+}
+
+#[derive(Debug)]
+pub struct EarlierPlan {
+    pub file: Option<String>,
+    pub was_applied: bool,
+    pub record: Record,
+}
+
+/// The form in which an earlier plan was kept.
+#[derive(Debug)]
+pub enum Record {
+    Plans(Vec<Plan>),
+    /// The JSON of a report.
+    Report(String),
+    /// The fragment of a link.
+    Link(String),
+}

@@ -1,0 +1,6 @@
+//! What `read` makes of a set of inputs.
+#![allow(clippy::unwrap_used)]
+
+mod diagnostics;
+mod roles;
+mod support;
