@@ -86,4 +86,31 @@ fn a_later_major_format_and_deep_nesting_are_refused() {
         r#"{{"format_version":"1.2","resource_changes":[{{"address":"a.b","change":{{"actions":["create"],"after":{deep}}}}}]}}"#
     );
     assert_refused(plan.as_bytes(), "128 levels");
+    let modules = r#"{"child_modules":["#.repeat(100) + &"]}".repeat(100);
+    for fields in [
+        format!(
+            r#""resource_changes":[{{"address":"a.b","change":{{"actions":["no-op"],"after":{deep}}}}}]"#
+        ),
+        format!(r#""resource_changes":{deep}"#),
+        format!(r#""planned_values":{{"outputs":{deep}}}"#),
+        format!(r#""planned_values":{{"root_module":{modules}}}"#),
+    ] {
+        assert_refused(
+            format!(r#"{{"format_version":"1.2",{fields}}}"#).as_bytes(),
+            "128 levels",
+        );
+    }
+}
+
+#[test]
+fn a_source_beside_a_plan_gives_a_warning_and_changes_nothing_else() {
+    let plan = fixture("aws/dynamodb-hash-key/plan.json");
+    let mut report = try_report(&[&plan, b"pin = \"Walrus41Old\""]).unwrap();
+    assert_eq!(
+        report["warnings"].take(),
+        json!(["One input was recognised as a source file, and is not used in the reasoning."])
+    );
+    let mut alone = try_report(&[&plan]).unwrap();
+    alone["warnings"].take();
+    assert_eq!(report, alone);
 }

@@ -90,7 +90,11 @@ fn every_form_agrees_with_the_json_on_actions_and_changed_attributes() {
                     .collect::<Vec<_>>()
             };
             assert_eq!(actions(&other), actions(&json), "{} {file}", case.name);
-            for (address, (action, rows)) in other.iter().filter(|_| file != "plan.jsonl") {
+            // The stream has no attributes.
+            if file == "plan.jsonl" {
+                continue;
+            }
+            for (address, (action, rows)) in &other {
                 let wanted = &json[address].1;
                 // Text prints `(sensitive value)` even for null, and leaves out some of what a replacement computes.
                 let has_no_extra = rows.iter().all(|(name, values)| {

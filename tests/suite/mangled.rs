@@ -92,17 +92,22 @@ fn a_prefix_and_an_encoding_change_nothing() {
 /// What must survive a paste that loses white space, which a multi-line string does not. The
 /// `Plan:` line counts no reads, moves or forgets, so their loss from a paste's start cannot show.
 fn outline(report: &Value, only_counted: bool) -> Vec<String> {
-    let is_kept = |it: &&Value| {
+    let is_kept = |change: &&Value| {
         !only_counted
             || ["create", "update", "replace", "delete"]
                 .iter()
-                .any(|action| it["action"] == *action)
+                .any(|action| change["action"] == *action)
     };
-    let change = |it: &Value| format!("{} {} {}", it["address"], it["action"], it["forced_by"]);
+    let line = |change: &Value| {
+        format!(
+            "{} {} {}",
+            change["address"], change["action"], change["forced_by"]
+        )
+    };
     items(&report["changes"])
         .iter()
         .filter(is_kept)
-        .map(change)
+        .map(line)
         .collect()
 }
 

@@ -50,7 +50,7 @@ fn outputs_checks_actions_and_drift_each_have_a_place() {
     let report = report_of("core/outputs-and-checks", &["plan.json"]);
     let outputs: Vec<_> = items(&report["outputs"])
         .iter()
-        .map(|it| format!("{} {}", it["action"], it["name"]))
+        .map(|output| format!("{} {}", output["action"], output["name"]))
         .collect();
     assert_eq!(
         outputs,
@@ -79,7 +79,7 @@ fn drift_matters_only_where_the_plan_reverts_it() {
     let mattering = |case| {
         items(&report_of(case, &["plan.json"])["drift"])
             .iter()
-            .filter(|it| it["matters"] == true)
+            .filter(|drift| drift["matters"] == true)
             .count()
     };
     assert_eq!(

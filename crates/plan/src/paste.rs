@@ -33,7 +33,7 @@ pub(crate) fn clean(source: &str) -> Vec<(Option<String>, String)> {
             "\u{a0}=",
         ]
         .iter()
-        .any(|it| source.contains(it));
+        .any(|sign| source.contains(sign));
     let is_escaped_html = source.contains("resource &quot;") || source.contains("=&gt; &quot;");
     let lines = source.split(if source.contains('\n') { '\n' } else { '\r' });
 
@@ -120,7 +120,9 @@ fn without_prefixes(line: &str) -> (Option<&str>, &str) {
         rest = tail;
     }
     loop {
-        if let Some(tail) = rest.strip_prefix('>').filter(|_| !rest.starts_with(">>>")) {
+        if !rest.starts_with(">>>")
+            && let Some(tail) = rest.strip_prefix('>')
+        {
             rest = tail.strip_prefix(' ').unwrap_or(tail);
         } else if let Some(tail) = after_timestamp(rest) {
             rest = tail;
@@ -157,8 +159,10 @@ fn after_timestamp(line: &str) -> Option<&str> {
     } else {
         inside
     };
-    let rest = time.get(8..).filter(|_| fits(time, "00:00:00"))?;
-    let rest = rest
+    if !fits(time, "00:00:00") {
+        return None;
+    }
+    let rest = time[8..]
         .trim_start_matches(|letter: char| letter.is_ascii_digit() || ".,:+-Z".contains(letter));
     let rest = if inside.len() < line.len() {
         rest.strip_prefix(']')?
@@ -217,16 +221,10 @@ fn without_learned_prefix(text: String) -> String {
         return text;
     }
     let mut cleaned = String::with_capacity(text.len());
-    text.lines().for_each(|line| {
-        cleaned.extend([
-            if fits(line) {
-                &line[prefix.len()..]
-            } else {
-                line
-            },
-            "\n",
-        ])
-    });
+    for line in text.lines() {
+        let start = if fits(line) { prefix.len() } else { 0 };
+        cleaned.extend([&line[start..], "\n"]);
+    }
     cleaned
 }
 

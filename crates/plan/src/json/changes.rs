@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::fields::Fields;
 use super::lazy::lazy_value;
-use super::syntax::Node;
+use super::node::Node;
 use super::value::marked;
 use crate::error::Problem;
 use crate::model::{
@@ -35,15 +35,15 @@ pub(super) fn read_resources<'a>(
 ) -> Result<Listed<'a>, Problem> {
     let mut listed = Listed::default();
     for entry in document.take_each("resource_changes")? {
-        let entry = entry?;
         let address = entry
             .peek("address")
             .and_then(Node::string)
             .unwrap_or_default();
         let (change, values) = read_header(entry, plan)?;
-        let marks = values
-            .peek("before_sensitive")
-            .filter(|_| change.deposed.is_none());
+        let marks = match change.deposed {
+            Some(_) => None,
+            None => values.peek("before_sensitive"),
+        };
         listed.insert(address, marks.map_or("", Node::text));
         if change.address.mode == Mode::Ephemeral {
             // Opening one changes nothing, and its values are never stored.
@@ -68,7 +68,7 @@ pub(super) fn read_resources<'a>(
 
 pub(super) fn read_drift(document: &mut Fields<'_>, plan: &mut Plan) -> Result<(), Problem> {
     for entry in document.take_each("resource_drift")? {
-        let (change, values) = read_header(entry?, plan)?;
+        let (change, values) = read_header(entry, plan)?;
         let change = read_values(change, values, plan)?;
         plan.drift.push(change);
     }

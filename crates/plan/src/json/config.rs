@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use super::fields::Fields;
-use super::lazy::outline_again;
-use super::syntax::Node;
+
+use super::node::Node;
 use crate::error::Problem;
 use crate::model::{
     Body, Expression, LazyBody, Mode, Module, ModuleCall, Plan, ResourceConfig, Setting, Tool,
@@ -66,8 +66,7 @@ fn module(mut json: Fields<'_>, constants: &mut Vec<Value>) -> Result<Module, Pr
         }
         module.outputs.insert(name.into(), expression);
     }
-    for resource in json.take_each("resources")? {
-        let mut resource = resource?;
+    for mut resource in json.take_each("resources")? {
         let mut word = |name| resource.take_or_default::<Cow<'_, str>>(name);
         let mode = match word("mode")?.as_ref() {
             "data" => Mode::Data,
@@ -111,18 +110,22 @@ fn repetition(block: &Fields<'_>) -> Option<Box<Expression>> {
 
 /// Parses the `expressions` of a block.
 fn parse_body(json: &str) -> Body {
-    body(outline_again(json).root())
+    body(Node::again(json))
 }
 
 fn body(json: Node<'_>) -> Body {
-    let settings = json.entries().unwrap_or_default().map(|(name, json)| {
-        let setting = match (json.items(), expression(json)) {
-            (Some(blocks), _) => Setting::Blocks(blocks.map(body).collect()),
-            (None, Some(expression)) => Setting::Argument(expression),
-            (None, None) => Setting::Blocks(vec![body(json)]),
-        };
-        (name.into(), setting)
-    });
+    let settings = json
+        .entries()
+        .unwrap_or_default()
+        .into_iter()
+        .map(|(name, json)| {
+            let setting = match (json.items(), expression(json)) {
+                (Some(blocks), _) => Setting::Blocks(blocks.into_iter().map(body).collect()),
+                (None, Some(expression)) => Setting::Argument(expression),
+                (None, None) => Setting::Blocks(vec![body(json)]),
+            };
+            (name.into(), setting)
+        });
     settings.collect()
 }
 
@@ -133,7 +136,10 @@ fn expression(json: Node<'_>) -> Option<Expression> {
         match name.as_ref() {
             "constant_value" => expression.constant = Some(value.to_value()),
             "references" => {
-                expression.references = Some(references(value)).filter(|it| !it.is_empty())?
+                expression.references = references(value);
+                if expression.references.is_empty() {
+                    return None;
+                }
             }
             _ => return None,
         }
@@ -144,7 +150,12 @@ fn expression(json: Node<'_>) -> Option<Expression> {
 fn references(json: Node<'_>) -> Vec<String> {
     let mut references = Vec::new();
     let mut previous = Cow::Borrowed("");
-    for reference in json.items().unwrap_or_default().filter_map(Node::string) {
+    for reference in json
+        .items()
+        .unwrap_or_default()
+        .into_iter()
+        .filter_map(Node::string)
+    {
         // From 1.0.1 each reference is followed by its prefixes, which say nothing more.
         let is_prefix = previous
             .strip_prefix(&*reference)

@@ -16,7 +16,7 @@ const UNUSED: &[&str] = &[
 ];
 
 pub(super) fn read(source: &str, mut fields: Fields<'_>) -> Result<Plan, Problem> {
-    let has_change_list = fields.peek("resource_changes").is_some();
+    let has_change_list = fields.is_set("resource_changes");
     if fields.has("schema") && fields.has("verdict") {
         return Err(Problem::Report(source.to_owned()));
     }
@@ -38,9 +38,7 @@ pub(super) fn read(source: &str, mut fields: Fields<'_>) -> Result<Plan, Problem
     let listed = changes::read_resources(&mut fields, &mut plan)?;
     changes::read_drift(&mut fields, &mut plan)?;
     let unplanned = state::read_prior(fields.take_or_default("prior_state")?, &listed, &mut plan)?;
-    if !has_change_list
-        && state::managed_count(fields.take_or_default("planned_values")?)? > unplanned
-    {
+    if !has_change_list && state::managed_count(fields.node("planned_values"))? > unplanned {
         return Err(Problem::BadShape(
             "it plans resources and has no `resource_changes` to say what happens to them".into(),
         ));
@@ -148,7 +146,7 @@ fn read_checks(checks: &Value, plan: &mut Plan) {
             .attribute("instances")
             .items()
             .iter()
-            .filter(|it| has_failed(it))
+            .filter(|instance| has_failed(instance))
             .collect();
         for failed in if instances.is_empty() {
             vec![check]

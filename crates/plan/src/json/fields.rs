@@ -2,77 +2,67 @@
 
 use std::borrow::Cow;
 
-use super::syntax::Node;
+use super::node::Node;
+use super::outline::{Entries, Outline};
 use crate::error::Problem;
 use crate::model::{Gap, Plan, Value};
 
+/// A field that is null counts as absent, except to [`Self::names`] and [`Self::has`].
 #[derive(Default)]
-pub(super) struct Fields<'a>(Vec<(Cow<'a, str>, Option<Node<'a>>)>);
+pub(super) struct Fields<'a>(Entries<'a>);
 
 /// What a field can be read as. `None` where the JSON has another form.
-pub(super) trait FromNode<'a>: Sized {
-    fn from_node(node: Node<'a>) -> Option<Self>;
+pub(super) trait FromOutline<'a>: Sized {
+    fn from_outline(outline: Outline<'a>) -> Option<Self>;
 }
 
 impl<'a> Fields<'a> {
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.0
-            .iter()
-            .filter(|(_, node)| node.is_some())
-            .map(|(name, _)| name.as_ref())
+        self.0.iter().map(|(name, _)| name.as_ref())
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.names().any(|known| known == name)
+        self.get(name).is_some()
     }
 
-    /// Null counts as absent.
+    pub fn is_set(&self, name: &str) -> bool {
+        !matches!(self.get(name), None | Some(Outline::Null))
+    }
+
+    /// An unparsed field.
     pub fn peek(&self, name: &str) -> Option<Node<'a>> {
-        self.0
-            .iter()
-            .find(|(key, _)| key == name)
-            .and_then(|(_, node)| *node)
-            .filter(is_set)
+        unparsed(self.get(name)?)
     }
 
-    /// Removes a field. Null counts as absent.
+    /// Removes an unparsed field.
     pub fn node(&mut self, name: &str) -> Option<Node<'a>> {
-        let (_, node) = self
-            .0
-            .iter_mut()
-            .find(|(key, node)| node.is_some() && key == name)?;
-        node.take().filter(is_set)
+        unparsed(&self.remove(name)?)
     }
 
-    pub fn take<T: FromNode<'a>>(&mut self, name: &str) -> Result<Option<T>, Problem> {
-        self.node(name).map(|node| read(name, node)).transpose()
+    pub fn take<T: FromOutline<'a>>(&mut self, name: &str) -> Result<Option<T>, Problem> {
+        self.remove(name)
+            .map(|outline| read(name, outline))
+            .transpose()
     }
 
-    pub fn take_or_default<T: FromNode<'a> + Default>(&mut self, name: &str) -> Result<T, Problem> {
+    pub fn take_or_default<T: FromOutline<'a> + Default>(
+        &mut self,
+        name: &str,
+    ) -> Result<T, Problem> {
         Ok(self.take(name)?.unwrap_or_default())
     }
 
-    /// The objects in the array `name`, one at a time.
-    pub fn take_each(
-        &mut self,
-        name: &'static str,
-    ) -> Result<impl Iterator<Item = Result<Self, Problem>> + use<'a>, Problem> {
-        let items = self
-            .node(name)
-            .map(|node| node.items().ok_or_else(|| bad_shape(name)))
-            .transpose()?;
-        Ok(items.unwrap_or_default().map(move |item| read(name, item)))
+    /// The objects in the array `name`.
+    pub fn take_each(&mut self, name: &str) -> Result<Vec<Self>, Problem> {
+        self.take_or_default(name)
     }
 
     /// The objects in the object `name`, each with its key.
     pub fn take_named(&mut self, name: &str) -> Result<Vec<(Cow<'a, str>, Self)>, Problem> {
-        let entries = self
-            .node(name)
-            .map(|node| node.entries().ok_or_else(|| bad_shape(name)))
-            .transpose()?;
+        let Self(entries) = self.take_or_default(name)?;
         entries
-            .unwrap_or_default()
-            .map(|(key, node)| Ok((key, read(name, node)?)))
+            .into_iter()
+            .map(|(key, outline)| Ok((key, read(name, outline)?)))
             .collect()
     }
 
@@ -85,58 +75,85 @@ impl<'a> Fields<'a> {
             }
         }
     }
-}
 
-fn is_set(node: &Node<'_>) -> bool {
-    node.first_byte() != b'n'
-}
+    fn get(&self, name: &str) -> Option<&Outline<'a>> {
+        let (_, outline) = self.0.iter().find(|(key, _)| key == name)?;
+        Some(outline)
+    }
 
-fn read<'a, T: FromNode<'a>>(name: &str, node: Node<'a>) -> Result<T, Problem> {
-    T::from_node(node).ok_or_else(|| bad_shape(name))
-}
-
-fn bad_shape(name: &str) -> Problem {
-    Problem::BadShape(format!(
-        "`{name}` does not have the form that Terraform writes"
-    ))
-}
-
-impl<'a> FromNode<'a> for Fields<'a> {
-    fn from_node(node: Node<'a>) -> Option<Self> {
-        let mut fields = Vec::with_capacity(12);
-        for (name, node) in node.entries()? {
-            fields.push((name, Some(node)));
+    fn remove(&mut self, name: &str) -> Option<Outline<'a>> {
+        let position = self.0.iter().position(|(key, _)| key == name)?;
+        match self.0.remove(position) {
+            (_, Outline::Null) => None,
+            (_, outline) => Some(outline),
         }
-        Some(Self(fields))
     }
 }
 
-impl<'a> FromNode<'a> for Cow<'a, str> {
-    fn from_node(node: Node<'a>) -> Option<Self> {
-        node.string()
+fn unparsed<'a>(outline: &Outline<'a>) -> Option<Node<'a>> {
+    match outline {
+        Outline::Unparsed(node) => Some(*node),
+        _ => None,
     }
 }
 
-impl FromNode<'_> for String {
-    fn from_node(node: Node<'_>) -> Option<Self> {
-        node.string().map(Cow::into_owned)
+pub(super) fn read<'a, T: FromOutline<'a>>(name: &str, outline: Outline<'a>) -> Result<T, Problem> {
+    T::from_outline(outline).ok_or_else(|| {
+        Problem::BadShape(format!(
+            "`{name}` does not have the form that Terraform writes"
+        ))
+    })
+}
+
+impl<'a> FromOutline<'a> for Fields<'a> {
+    fn from_outline(outline: Outline<'a>) -> Option<Self> {
+        if let Outline::Object(entries) = outline {
+            return Some(Self(entries));
+        }
+        let entries = unparsed(&outline)?.entries()?.into_iter();
+        Some(Self(
+            entries.map(|(name, node)| (name, node.into())).collect(),
+        ))
     }
 }
 
-impl FromNode<'_> for bool {
-    fn from_node(node: Node<'_>) -> Option<Self> {
-        node.text().parse().ok()
+impl<'a, T: FromOutline<'a>> FromOutline<'a> for Vec<T> {
+    fn from_outline(outline: Outline<'a>) -> Option<Self> {
+        let items = match outline {
+            Outline::List(items) => items,
+            other => unparsed(&other)?
+                .items()?
+                .into_iter()
+                .map(Outline::from)
+                .collect(),
+        };
+        items.into_iter().map(T::from_outline).collect()
     }
 }
 
-impl FromNode<'_> for Value {
-    fn from_node(node: Node<'_>) -> Option<Self> {
-        Some(node.to_value())
+impl<'a> FromOutline<'a> for Cow<'a, str> {
+    fn from_outline(outline: Outline<'a>) -> Option<Self> {
+        unparsed(&outline)?.string()
     }
 }
 
-impl<'a, T: FromNode<'a>> FromNode<'a> for Vec<T> {
-    fn from_node(node: Node<'a>) -> Option<Self> {
-        node.items()?.map(T::from_node).collect()
+impl FromOutline<'_> for String {
+    fn from_outline(outline: Outline<'_>) -> Option<Self> {
+        Cow::from_outline(outline).map(Cow::into_owned)
+    }
+}
+
+impl FromOutline<'_> for bool {
+    fn from_outline(outline: Outline<'_>) -> Option<Self> {
+        unparsed(&outline)?.text().parse().ok()
+    }
+}
+
+impl FromOutline<'_> for Value {
+    fn from_outline(outline: Outline<'_>) -> Option<Self> {
+        match outline {
+            Outline::Null => Some(Self::Null),
+            other => unparsed(&other).map(Node::to_value),
+        }
     }
 }

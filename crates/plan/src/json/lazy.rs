@@ -1,14 +1,14 @@
 //! Sets a part of the document aside, to be parsed if it is ever asked for.
 
-use super::syntax::{Node, Outline};
-use super::value::{apply_sensitive, has_mark};
+use super::node::Node;
+use super::value::apply_sensitive;
 use crate::model::{LazyValue, Unparsed, Value};
 
 /// `mirrors` say which parts of `node` are sensitive.
 pub(super) fn lazy_value(node: Node<'_>, mirrors: &[Option<Node<'_>>]) -> LazyValue {
     let mut marking: Vec<Box<str>> = Vec::new();
     for mirror in mirrors.iter().flatten() {
-        if marking.last().is_none_or(|last| **last != *mirror.text()) && has_mark(*mirror) {
+        if marking.last().is_none_or(|last| **last != *mirror.text()) && mirror.may_mark() {
             marking.push(mirror.text().into());
         }
     }
@@ -20,14 +20,9 @@ pub(super) fn lazy_value(node: Node<'_>, mirrors: &[Option<Node<'_>>]) -> LazyVa
 }
 
 fn parse(unparsed: &Unparsed) -> Value {
-    let mut value = outline_again(&unparsed.json).root().to_value();
+    let mut value = Node::again(&unparsed.json).to_value();
     for mirror in &unparsed.mirrors {
-        apply_sensitive(&mut value, outline_again(mirror).root());
+        apply_sensitive(&mut value, &Node::again(mirror).to_value());
     }
     value
-}
-
-/// `text` is a copy of a node's.
-pub(super) fn outline_again(text: &str) -> Outline<'_> {
-    Outline::of(text).expect("a part of a well-formed document")
 }

@@ -5,14 +5,15 @@ mod config;
 mod document;
 mod fields;
 mod lazy;
+mod node;
+mod outline;
 mod state;
-mod syntax;
 mod value;
 
 use serde::de::IgnoredAny;
 
-use self::fields::{Fields, FromNode};
-use self::syntax::{Fault, Outline};
+use self::fields::{Fields, FromOutline};
+use self::outline::{Outline, Part};
 use crate::content::Content;
 use crate::error::Problem;
 
@@ -44,13 +45,11 @@ pub(crate) fn read(source: &str) -> Result<Content, Problem> {
             is_expected = false;
             continue;
         }
-        let outline = Outline::of(rest).map_err(|fault| match fault {
-            Fault::TooDeep => Problem::TooDeep,
-            Fault::Malformed => {
-                locate_fault(rest).below(source[..source.len() - rest.len()].matches('\n').count())
-            }
+        let (outline, length) = Outline::read(rest, Part::Document).map_err(|problem| {
+            let passed = &source[..source.len() - rest.len()];
+            problem.below(passed.matches('\n').count())
         })?;
-        let mut fields = Fields::from_node(outline.root()).unwrap_or_default();
+        let mut fields = Fields::from_outline(outline).unwrap_or_default();
         match document::read_versions(&mut fields) {
             Some(printed) => {
                 content.versions.extend(printed.versions);
@@ -58,7 +57,7 @@ pub(crate) fn read(source: &str) -> Result<Content, Problem> {
             }
             None => content.plans.push(document::read(source, fields)?),
         }
-        rest = rest[outline.root().text().len()..].trim_start();
+        rest = rest[length..].trim_start();
         is_expected = true;
     }
     Ok(content)
@@ -71,7 +70,7 @@ fn starts_plan(text: &str) -> bool {
     first.is_some_and(|rest| {
         FIRST_FIELDS.iter().any(|name| {
             rest.strip_prefix(name)
-                .is_some_and(|it| it.starts_with('"'))
+                .is_some_and(|after| after.starts_with('"'))
         })
     })
 }
@@ -79,22 +78,4 @@ fn starts_plan(text: &str) -> bool {
 /// Whether all of `text` is one JSON array.
 pub(crate) fn is_array(text: &str) -> bool {
     text.trim_start().starts_with('[') && serde_json::from_str::<IgnoredAny>(text).is_ok()
-}
-
-/// Says what is wrong with the malformed document that `text` starts with. Syntax errors quote no input.
-fn locate_fault(text: &str) -> Problem {
-    let Err(error) = serde_json::from_str::<IgnoredAny>(text) else {
-        return Problem::OtherJson;
-    };
-    let (line, column) = (error.line(), error.column());
-    if error.is_eof() {
-        return Problem::CutOff { line, column };
-    }
-    let what = error
-        .to_string()
-        .split(" at line ")
-        .next()
-        .unwrap_or_default()
-        .to_owned();
-    Problem::BadJson { line, column, what }
 }

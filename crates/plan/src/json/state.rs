@@ -5,10 +5,10 @@ use std::borrow::Cow;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::changes::Listed;
-use super::fields::Fields;
+use super::fields::{self, Fields};
 use super::lazy::lazy_value;
-use super::syntax::Node;
-use super::value::has_mark;
+use super::node::Node;
+use super::outline::{Outline, Part};
 use crate::error::Problem;
 use crate::model::{Address, Key, Mode, Object, Plan, Reason, Value};
 
@@ -17,16 +17,20 @@ type Visit<'v, 'a> = &'v mut dyn FnMut(Cow<'a, str>, Fields<'a>) -> Result<(), P
 /// Visits every resource in `module` and below it, with its address.
 fn for_each_resource<'a>(mut module: Fields<'a>, visit: Visit<'_, 'a>) -> Result<(), Problem> {
     let address: Option<Cow<'_, str>> = module.take("address")?;
-    for resource in module.take_each("resources")? {
-        let mut resource = resource?;
+    for mut resource in module.take_each("resources")? {
         visit(full_address(address.as_deref(), &mut resource)?, resource)?;
     }
-    module
-        .take_each("child_modules")?
-        .try_for_each(|child| for_each_resource(child?, visit))
+    for child in module.take_each("child_modules")? {
+        for_each_resource(child, visit)?;
+    }
+    Ok(())
 }
 
-pub(super) fn managed_count(mut values: Fields<'_>) -> Result<usize, Problem> {
+/// Of `planned_values`.
+pub(super) fn managed_count(planned: Option<Node<'_>>) -> Result<usize, Problem> {
+    let Some(planned) = planned else { return Ok(0) };
+    let (outline, _) = Outline::read(planned.text(), Part::Tree)?;
+    let mut values: Fields<'_> = fields::read("planned_values", outline)?;
     let mut count = 0;
     for_each_resource(
         values.take_or_default("root_module")?,
@@ -65,14 +69,14 @@ pub(super) fn read_prior(
     let moved: FxHashSet<String> = plan
         .changes
         .iter()
-        .filter_map(|it| Some(it.moved_from.as_ref()?.text.clone()))
+        .filter_map(|change| Some(change.moved_from.as_ref()?.text.clone()))
         .collect();
     let mut unplanned = 0;
     for_each_resource(
         values.take_or_default("root_module")?,
         &mut |text, mut resource| {
             let (text, is_current) = (text.as_ref(), resource.peek("deposed_key").is_none());
-            if let Some(&index) = changed.get(text).filter(|_| is_current) {
+            if is_current && let Some(&index) = changed.get(text) {
                 let change = &mut plan.changes[index];
                 change.depended_on = resource.take_or_default("depends_on")?;
                 // Before 0.15.2 taint shows only here.
@@ -88,7 +92,7 @@ pub(super) fn read_prior(
             };
             let marks = resource.peek("sensitive_values");
             let lazy = || lazy_value(node, &[marks]);
-            let listed_marks = listed.get(text).filter(|_| is_current);
+            let listed_marks = if is_current { listed.get(text) } else { None };
             let is_unlisted = is_current && listed_marks.is_none() && !moved.contains(text);
             match is_unlisted.then(|| Address::parse(text)).flatten() {
                 Some(address) => {
@@ -97,7 +101,7 @@ pub(super) fn read_prior(
                 }
                 // With the same marks as in the list of changes, it has no secret that is not found there.
                 None if marks.is_some_and(|marks| {
-                    listed_marks != Some(&marks.text()) && has_mark(marks)
+                    listed_marks != Some(&marks.text()) && marks.may_mark()
                 }) =>
                 {
                     plan.other_values.push(lazy());
@@ -117,14 +121,15 @@ fn full_address<'a>(
 ) -> Result<Cow<'a, str>, Problem> {
     let missing = || Problem::BadShape("a resource of the state has no `address`".into());
     let mut text: Cow<'a, str> = resource.take("address")?.ok_or_else(missing)?;
-    if let Some(module) = module.filter(|_| !text.starts_with("module.")) {
+    if let Some(module) = module
+        && !text.starts_with("module.")
+    {
         text = format!("{module}.{text}").into();
     }
-    let key = match resource
-        .peek("index")
-        .filter(|_| !text.ends_with(']'))
-        .map(Node::to_value)
-    {
+    if text.ends_with(']') {
+        return Ok(text);
+    }
+    let key = match resource.peek("index").map(Node::to_value) {
         Some(Value::Number(digits)) => digits.parse().ok().map(Key::Index),
         Some(Value::String(name)) => Some(Key::Name(name)),
         _ => None,

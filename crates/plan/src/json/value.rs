@@ -1,65 +1,42 @@
 //! JSON to [`Value`], with the plan's mirrors of unknown and sensitive marks folded in.
 
-use std::sync::LazyLock;
-
-use memchr::memmem::Finder;
-
-use super::syntax::{Node, Outline};
-use crate::model::{Map, Text, Value};
+use super::node::Node;
+use crate::model::{Map, Value};
 
 impl Value {
     /// Parses a JSON document, keeping numbers exact.
     pub fn from_json(text: &str) -> Option<Self> {
-        let outline = Outline::of(text).ok()?;
-        let root = outline.root();
-        (root.text().len() == text.trim_matches([' ', '\n', '\r', '\t']).len())
-            .then(|| root.to_value())
+        let node: Node<'_> = serde_json::from_str(text).ok()?;
+        (!node.is_too_deep()).then(|| node.to_value())
     }
 }
 
 impl Node<'_> {
+    /// It goes one level at a time, because serde_json keeps a number's digits only unparsed.
     pub fn to_value(self) -> Value {
-        // Room for a resource's attributes, or for as many as a short text can hold.
-        let room = (self.text().len() / 16).min(128);
-        Builder {
-            items: Vec::new(),
-            entries: Vec::with_capacity(room),
+        if let Some(text) = self.string() {
+            return Value::String(text.into());
         }
-        .build(self)
+        if let Some(items) = self.items() {
+            return Value::List(items.into_iter().map(Self::to_value).collect());
+        }
+        if let Some(entries) = self.entries() {
+            let entries = entries
+                .into_iter()
+                .map(|(key, node)| (key.into(), node.to_value()));
+            return Value::Map(entries.collect());
+        }
+        match self.text() {
+            "null" => Value::Null,
+            "true" => Value::Bool(true),
+            "false" => Value::Bool(false),
+            digits => Value::Number(digits.into()),
+        }
     }
-}
 
-/// The parts of the collections that are still open. Each is allocated once, when its size is known.
-struct Builder {
-    items: Vec<Value>,
-    entries: Vec<(Text, Value)>,
-}
-
-impl Builder {
-    fn build(&mut self, node: Node<'_>) -> Value {
-        match node.first_byte() {
-            b'n' => Value::Null,
-            b't' => Value::Bool(true),
-            b'f' => Value::Bool(false),
-            b'"' => Value::String(node.string().unwrap_or_default().into()),
-            b'[' => {
-                let start = self.items.len();
-                for item in node.items().unwrap_or_default() {
-                    let value = self.build(item);
-                    self.items.push(value);
-                }
-                Value::List(self.items.split_off(start))
-            }
-            b'{' => {
-                let start = self.entries.len();
-                for (key, entry) in node.entries().unwrap_or_default() {
-                    let value = self.build(entry);
-                    self.entries.push((key.into(), value));
-                }
-                Value::Map(self.entries.split_off(start).into())
-            }
-            _ => Value::Number(node.text().into()),
-        }
+    /// Whether this mirror is worth parsing. Most have no `true` in them.
+    pub fn may_mark(self) -> bool {
+        self.text().contains("true")
     }
 }
 
@@ -70,49 +47,41 @@ pub(super) fn marked(
     sensitive: Option<Node<'_>>,
 ) -> Value {
     let mut value = node.map(Node::to_value).unwrap_or_default();
-    unknown
-        .into_iter()
-        .for_each(|mirror| apply_unknown(&mut value, mirror));
-    sensitive
-        .into_iter()
-        .for_each(|mirror| apply_sensitive(&mut value, mirror));
+    if let Some(mirror) = unknown.filter(|mirror| mirror.may_mark()) {
+        apply_unknown(&mut value, &mirror.to_value());
+    }
+    if let Some(mirror) = sensitive.filter(|mirror| mirror.may_mark()) {
+        apply_sensitive(&mut value, &mirror.to_value());
+    }
     value
 }
 
-/// Whether `true` stands anywhere in a mirror.
-pub(super) fn has_mark(mirror: Node<'_>) -> bool {
-    static TRUE: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("true"));
-    match mirror.first_byte() {
-        b't' => true,
-        b'[' | b'{' if TRUE.find(mirror.text().as_bytes()).is_some() => {
-            mirror.children().any(has_mark)
-        }
-        _ => false,
-    }
+fn has_mark(mirror: &Value) -> bool {
+    mirror.any(&|part| matches!(part, Value::Bool(true)))
 }
 
-fn apply_unknown(value: &mut Value, mirror: Node<'_>) {
+fn apply_unknown(value: &mut Value, mirror: &Value) {
     if !has_mark(mirror) {
         return;
     }
-    match (mirror.entries(), mirror.items(), &mut *value) {
-        (Some(marks), _, Value::Map(map)) => {
+    match (mirror, &mut *value) {
+        (Value::Map(marks), Value::Map(map)) => {
             let mut missing = Vec::new();
-            for (key, mark) in marks.filter(|(_, mark)| has_mark(*mark)) {
-                match map.get_mut(&key) {
+            for (key, mark) in marks.iter().filter(|(_, mark)| has_mark(mark)) {
+                match map.get_mut(key) {
                     Some(part) => apply_unknown(part, mark),
                     None => missing.push((key.into(), Value::Unknown)),
                 }
             }
             map.extend(missing);
         }
-        (_, Some(marks), Value::List(items)) => {
-            for (index, mark) in marks.enumerate() {
-                items.resize(items.len().max(index + 1), Value::Null);
-                apply_unknown(&mut items[index], mark);
+        (Value::List(marks), Value::List(items)) => {
+            items.resize(items.len().max(marks.len()), Value::Null);
+            for (item, mark) in items.iter_mut().zip(marks) {
+                apply_unknown(item, mark);
             }
         }
-        (Some(_), _, Value::Null) => {
+        (Value::Map(_), Value::Null) => {
             *value = Value::Map(Map::default());
             apply_unknown(value, mirror);
         }
@@ -120,26 +89,23 @@ fn apply_unknown(value: &mut Value, mirror: Node<'_>) {
     }
 }
 
-pub(super) fn apply_sensitive(value: &mut Value, mirror: Node<'_>) {
-    if !has_mark(mirror) {
-        return;
-    }
-    match (mirror.entries(), mirror.items(), &mut *value) {
-        (Some(marks), _, Value::Map(map)) => {
-            for (key, mark) in marks {
-                if let Some(part) = map.get_mut(&key) {
+pub(super) fn apply_sensitive(value: &mut Value, mirror: &Value) {
+    match (mirror, &mut *value) {
+        (Value::Map(marks), Value::Map(map)) => {
+            for (key, mark) in marks.iter() {
+                if let Some(part) = map.get_mut(key) {
                     apply_sensitive(part, mark);
                 }
             }
         }
-        (_, Some(marks), Value::List(items)) => {
-            items
-                .iter_mut()
-                .zip(marks)
-                .for_each(|(item, mark)| apply_sensitive(item, mark));
+        (Value::List(marks), Value::List(items)) => {
+            for (item, mark) in items.iter_mut().zip(marks) {
+                apply_sensitive(item, mark);
+            }
         }
         // A mirror that does not fit the value marks all of it.
-        _ => value.mark(),
+        _ if has_mark(mirror) => value.mark(),
+        _ => {}
     }
 }
 
@@ -148,13 +114,33 @@ mod tests {
     use super::*;
 
     fn read(value: &str, unknown: &str, sensitive: &str) -> Value {
-        let [value, unknown, sensitive] =
-            [value, unknown, sensitive].map(|text| Outline::of(text).unwrap());
-        marked(
-            Some(value.root()),
-            Some(unknown.root()),
-            Some(sensitive.root()),
-        )
+        let node = |text| serde_json::from_str(text).ok();
+        marked(node(value), node(unknown), node(sensitive))
+    }
+
+    #[test]
+    fn nesting_is_limited_to_128_levels_and_brackets_in_strings_are_none() {
+        let parses = |depth: usize, inner: &str| {
+            Value::from_json(&["[".repeat(depth), inner.into(), "]".repeat(depth)].concat())
+                .is_some()
+        };
+        assert!(parses(128, r#""\"[{""#));
+        assert!(!parses(128, r#""]\\",{}"#));
+        assert!(parses(1, &["[]"; 200].join(",")));
+    }
+
+    #[test]
+    fn half_a_surrogate_pair_stays_as_it_is_written() {
+        let value = Value::from_json(r#"{"\ud800":"\ud800","\u00e9":"\ud83d\ude00"}"#).unwrap();
+        assert_eq!(value.attribute(r"\ud800"), &Value::string(r"\ud800"));
+        assert_eq!(value.attribute("é"), &Value::string("😀"));
+    }
+
+    #[test]
+    fn a_key_that_spells_true_marks_nothing() {
+        let mirror = r#"{"a":{"true":false}}"#;
+        let value = read(r#"{"a":"x"}"#, mirror, mirror);
+        assert_eq!(value.attribute("a"), &Value::string("x"));
     }
 
     #[test]
@@ -164,6 +150,8 @@ mod tests {
             "123456789012345678901234567891",
             "0.1",
             "-7",
+            "1.10",
+            "1e999",
         ] {
             assert_eq!(Value::from_json(digits), Some(Value::Number(digits.into())));
         }

@@ -116,7 +116,7 @@ impl Address {
         let mut text = String::with_capacity(self.text.len().max(64));
         write_modules(&mut text, &self.modules, module_keys);
         text.extend([self.mode.prefix(), &self.resource_type, ".", &self.name]);
-        if let Some(key) = self.key.as_ref().filter(|_| own_key) {
+        if own_key && let Some(key) = &self.key {
             let _ = write!(text, "{key}");
         }
         text
@@ -144,7 +144,7 @@ impl ModuleStep {
 fn write_modules(text: &mut String, modules: &[ModuleStep], keys: bool) {
     for step in modules {
         text.extend(["module.", &step.name]);
-        if let Some(key) = step.key.as_ref().filter(|_| keys) {
+        if keys && let Some(key) = &step.key {
             let _ = write!(text, "{key}");
         }
         text.push('.');

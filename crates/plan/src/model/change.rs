@@ -102,6 +102,12 @@ impl ResourceChange {
         self.action == Action::NoOp && self.moved_from.is_none() && self.import.is_none()
     }
 
+    /// For text, where no mark means "none" only if a reason stands in its place.
+    pub(crate) fn set_forcing(&mut self, paths: Vec<Path>) {
+        let is_known = !paths.is_empty() || self.reason.is_some();
+        self.replace_paths = is_known.then_some(paths);
+    }
+
     /// Stands in for the sides that the action has, where the input shows no attribute.
     pub(crate) fn hide_values(&mut self) {
         if !matches!(self.action, Action::Create | Action::Read) {

@@ -202,7 +202,7 @@ impl Plan {
         let count = |test: fn(&Action) -> bool| {
             self.changes
                 .iter()
-                .filter(|it| it.address.mode == Mode::Managed && test(&it.action))
+                .filter(|change| change.address.mode == Mode::Managed && test(&change.action))
                 .count()
         };
         let read = [
@@ -214,7 +214,7 @@ impl Plan {
         let reads = self
             .changes
             .iter()
-            .filter(|it| it.action == Action::Read && self.legacy)
+            .filter(|change| change.action == Action::Read && self.legacy)
             .count();
         match stated {
             Some(stated) if stated == read || stated == [read[0] + reads, read[1], read[2]] => {}

@@ -318,7 +318,9 @@ impl Map {
                 None
             };
             let sides = (a.map(|entry| &entry.1), b.map(|entry| &entry.1));
-            if let Some((key, _)) = a.or(b).filter(|_| sides.0 != sides.1) {
+            if let Some((key, _)) = a.or(b)
+                && sides.0 != sides.1
+            {
                 found.push((key.as_str(), sides.0, sides.1));
             }
         }
@@ -392,7 +394,7 @@ mod tests {
     #[test]
     fn maps_differ_where_a_value_does_or_only_one_has_the_key() {
         let [old, new] = [r#"{"a":1,"b":1,"c":1,"e":1}"#, r#"{"b":1,"c":2,"d":1}"#]
-            .map(|it| Value::from_json(it).unwrap());
+            .map(|json| Value::from_json(json).unwrap());
         let sides = |a: &Value, b: &Value| -> Vec<String> {
             let found = a.as_map().unwrap().differences(b.as_map().unwrap());
             found

@@ -90,8 +90,9 @@ fn read_changes(saved: &proto::Plan, plan: &mut Plan) -> Result<FxHashSet<String
         if !change.is_untouched() {
             plan.changes.push(change);
         } else if change.address.mode == Mode::Managed {
-            plan.other_values
-                .extend((change.before != change.after).then(|| change.before.into()));
+            if change.before != change.after {
+                plan.other_values.push(change.before.into());
+            }
             plan.untouched
                 .push(Object::new(change.address, change.after.into()));
         } else {
@@ -103,14 +104,14 @@ fn read_changes(saved: &proto::Plan, plan: &mut Plan) -> Result<FxHashSet<String
     }
     // The protobuf has no order, and `show -json` sorts.
     for changes in [&mut plan.changes, &mut plan.drift] {
-        changes.sort_by_cached_key(|it| {
+        changes.sort_by_cached_key(|change| {
             (
-                it.address.modules.len(),
-                it.address.module(),
-                it.address.mode == Mode::Managed,
-                it.address.resource(),
-                it.address.key.clone(),
-                it.deposed.clone(),
+                change.address.modules.len(),
+                change.address.module(),
+                change.address.mode == Mode::Managed,
+                change.address.resource(),
+                change.address.key.clone(),
+                change.deposed.clone(),
             )
         });
     }
@@ -249,28 +250,27 @@ fn read_states(
     let earlier = read("tfstate-prev")?;
     let previous: Option<FxHashMap<&str, &Value>> = earlier.as_ref().map(|all| {
         all.iter()
-            .map(|it| (it.address.text.as_str(), &it.value))
+            .map(|stored| (stored.address.text.as_str(), &stored.value))
             .collect()
     });
     let changed: FxHashMap<String, usize> = plan
         .changes
         .iter()
         .enumerate()
-        .filter(|(_, it)| it.deposed.is_none())
-        .map(|(index, it)| (it.address.text.clone(), index))
+        .filter(|(_, change)| change.deposed.is_none())
+        .map(|(index, change)| (change.address.text.clone(), index))
         .collect();
     let mut unplanned = 0;
     for stored in read("tfstate")?.unwrap_or_default() {
         let text = stored.address.text.as_str();
-        if let Some(change) = changed
-            .get(text)
-            .filter(|_| !stored.is_deposed)
-            .map(|index| &mut plan.changes[*index])
+        if !stored.is_deposed
+            && let Some(&index) = changed.get(text)
         {
+            let change = &mut plan.changes[index];
             change.depended_on = stored.dependencies;
-            change.reason = change
-                .reason
-                .or((stored.is_tainted && change.action.is_replace()).then_some(Reason::Tainted));
+            if stored.is_tainted && change.action.is_replace() {
+                change.reason.get_or_insert(Reason::Tainted);
+            }
         }
         if stored.is_deposed || listed.contains(text) {
             plan.other_values.push(stored.value.into());
@@ -304,7 +304,7 @@ fn read_rest(saved: &proto::Plan, plan: &mut Plan) -> Result<(), Problem> {
         keep_constant(
             name,
             &values::value(packed)?,
-            declared.is_none_or(|it| it.sensitive),
+            declared.is_none_or(|variable| variable.sensitive),
             &mut kept,
         );
     }
@@ -354,15 +354,14 @@ fn read_rest(saved: &proto::Plan, plan: &mut Plan) -> Result<(), Problem> {
         address: object.address,
         messages: object.messages,
     }));
-    plan.invocations
-        .extend(
-            decoded::<proto::Invocation>(&saved.invocations).map(|it| Invocation {
-                address: it.address,
-                triggered_by: it.trigger.map(|trigger| trigger.name),
-            }),
-        );
+    plan.invocations.extend(
+        decoded::<proto::Invocation>(&saved.invocations).map(|invocation| Invocation {
+            address: invocation.address,
+            triggered_by: invocation.trigger.map(|trigger| trigger.name),
+        }),
+    );
     let deferred: Vec<_> = decoded::<proto::Deferred>(&saved.deferred)
-        .filter_map(|it| Some((it.resource?.address, "deferred".to_owned())))
+        .filter_map(|deferred| Some((deferred.resource?.address, "deferred".to_owned())))
         .collect();
     if !deferred.is_empty() {
         plan.add_gap(Gap::Deferred(deferred));

@@ -36,10 +36,11 @@ pub(super) fn read(files: &BTreeMap<String, Vec<u8>>, plan: &mut Plan) {
     let folders = manifest
         .items()
         .iter()
-        .filter_map(|it| {
-            it.attribute("Key")
+        .filter_map(|entry| {
+            entry
+                .attribute("Key")
                 .as_str()
-                .zip(it.attribute("Dir").as_str())
+                .zip(entry.attribute("Dir").as_str())
         })
         .collect();
     let mut reader = Reader {
@@ -117,14 +118,13 @@ impl<'a> Reader<'a> {
                 .get_attribute(name)
                 .map(|attribute| file.expression(&attribute.value))
         };
-        let is_sensitive = argument("sensitive")
-            .and_then(|it| it.constant)
-            .is_some_and(|it| !it.is_zero());
+        let literal = |name| argument(name)?.constant;
+        let is_sensitive = literal("sensitive").is_some_and(|flag| !flag.is_zero());
         let repetition = argument("count")
             .or_else(|| argument("for_each"))
             .map(Box::new);
         let depends_on = argument("depends_on")
-            .map(|it| it.references)
+            .map(|expression| expression.references)
             .unwrap_or_default();
         match (block.ident.as_str(), labels.as_slice()) {
             (kind @ ("resource" | "data" | "ephemeral"), [resource_type, name]) => {
@@ -153,40 +153,37 @@ impl<'a> Reader<'a> {
                     block
                         .body
                         .get_blocks("lifecycle")
-                        .find_map(|it| it.body.get_attribute(name))
+                        .find_map(|settings| settings.body.get_attribute(name))
                 };
                 config.replace_triggered_by.extend(
                     lifecycle("replace_triggered_by")
                         .iter()
-                        .flat_map(|it| file.expression(&it.value).references),
+                        .flat_map(|attribute| file.expression(&attribute.value).references),
                 );
-                config.prevents_destroy |=
-                    lifecycle("prevent_destroy").is_some_and(|it| it.value.as_bool() == Some(true));
+                config.prevents_destroy |= lifecycle("prevent_destroy")
+                    .is_some_and(|attribute| attribute.value.as_bool() == Some(true));
             }
             ("module", [name]) => {
                 let call: &mut ModuleCall = module.calls.entry(name.to_string()).or_default();
-                call.source.extend(
-                    argument("source")
-                        .and_then(|it| it.constant)
-                        .as_ref()
-                        .and_then(Value::as_str)
-                        .filter(|_| call.source.is_empty()),
-                );
-                call.arguments.extend(block.body.attributes().map(|it| {
-                    (
-                        it.key.as_str().into(),
-                        Setting::Argument(file.expression(&it.value)),
-                    )
-                }));
+                if call.source.is_empty()
+                    && let Some(Value::String(source)) = literal("source")
+                {
+                    call.source = source.into();
+                }
+                call.arguments
+                    .extend(block.body.attributes().map(|attribute| {
+                        (
+                            attribute.key.as_str().into(),
+                            Setting::Argument(file.expression(&attribute.value)),
+                        )
+                    }));
                 call.repetition = repetition.or(call.repetition.take());
                 call.depends_on.extend(depends_on);
             }
             ("variable", [name]) => {
                 keep_constant(
                     name,
-                    &argument("default")
-                        .and_then(|it| it.constant)
-                        .unwrap_or_default(),
+                    &literal("default").unwrap_or_default(),
                     is_sensitive,
                     &mut self.constants,
                 );
@@ -197,12 +194,14 @@ impl<'a> Reader<'a> {
                 .extend(argument("value").map(|value| (name.clone(), value))),
             ("locals", []) => {
                 keep_constants(&file.body(&block.body, &[]), &mut self.constants);
-                module.locals.extend(
-                    block
-                        .body
-                        .attributes()
-                        .map(|it| (it.key.as_str().into(), file.expression(&it.value))),
-                );
+                module
+                    .locals
+                    .extend(block.body.attributes().map(|attribute| {
+                        (
+                            attribute.key.as_str().into(),
+                            file.expression(&attribute.value),
+                        )
+                    }));
             }
             ("provider", _) => keep_constants(&file.body(&block.body, &[]), &mut self.constants),
             _ => {}
@@ -228,7 +227,12 @@ impl File {
     fn body(&self, source: &hcl_edit::structure::Body, inherited: &[String]) -> Body {
         let mut body: Body = source
             .attributes()
-            .map(|it| (it.key.as_str().into(), self.setting(&it.value, inherited)))
+            .map(|attribute| {
+                (
+                    attribute.key.as_str().into(),
+                    self.setting(&attribute.value, inherited),
+                )
+            })
             .collect();
         for block in source.blocks() {
             let (name, inner) = match (
@@ -240,7 +244,7 @@ impl File {
                     let each = block
                         .body
                         .get_attribute("for_each")
-                        .map(|it| self.expression(&it.value).references)
+                        .map(|attribute| self.expression(&attribute.value).references)
                         .unwrap_or_default();
                     (
                         name.as_str(),

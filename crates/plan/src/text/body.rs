@@ -59,15 +59,16 @@ impl<'c, 'a> Parser<'c, 'a> {
         let mut entries = Vec::new();
         while let Some(line) = self.cursor.peek_filled() {
             let is_comment = line.content.starts_with("# ") && !ends_body(&line);
-            match assignment(line.content).filter(|_| line.sign != Sign::None || line.column > 0) {
-                Some((key, value)) => {
+            let is_in_diff = line.sign != Sign::None || line.column > 0;
+            match assignment(line.content) {
+                Some((key, value)) if is_in_diff => {
                     self.cursor.pass(&line);
                     let sides =
                         self.within(Step::Key(key.clone()), |parser| parser.value(&line, value))?;
                     entries.push((key, line.sign, sides));
                 }
-                None if is_comment => self.cursor.pass(&line),
-                None => break,
+                _ if is_comment => self.cursor.pass(&line),
+                _ => break,
             }
         }
         Ok(entries)
@@ -122,11 +123,9 @@ impl<'c, 'a> Parser<'c, 'a> {
             self.only_mark_changes |= comment.contains("The value is unchanged");
         } else if let Some((key, value)) = assignment(line.content) {
             let sides = self.within(Step::Key(key.clone()), |parser| parser.value(line, value))?;
-            entries
-                .sides
-                .iter_mut()
-                .zip(sides)
-                .for_each(|(side, value)| side.push((key.clone(), value)));
+            for (side, value) in entries.sides.iter_mut().zip(sides) {
+                side.push((key.clone(), value));
+            }
         } else if let Some((name, rest)) = block_opening(line.content) {
             self.block(line, name, rest, entries)?;
         } else {
@@ -249,18 +248,12 @@ impl<'c, 'a> Parser<'c, 'a> {
                 Some((content, rest)) => both(Value::string(&content), rest),
                 None => {
                     self.is_damaged = true;
-                    Ok((
-                        [
-                            Hidden::Old,
-                            if line.sign == Sign::None {
-                                Hidden::Old
-                            } else {
-                                Hidden::New
-                            },
-                        ]
-                        .map(Value::Hidden),
-                        "",
-                    ))
+                    let new = if line.sign == Sign::None {
+                        Hidden::Old
+                    } else {
+                        Hidden::New
+                    };
+                    Ok(([Hidden::Old, new].map(Value::Hidden), ""))
                 }
             };
         }
@@ -315,7 +308,9 @@ impl<'c, 'a> Parser<'c, 'a> {
                 .cursor
                 .peek_filled()
                 .filter(|line| line.content.starts_with(')'));
-            closing.iter().for_each(|closing| self.cursor.pass(closing));
+            if let Some(closing) = &closing {
+                self.cursor.pass(closing);
+            }
             self.is_damaged |= closing.is_none();
             (sides, closing.map_or("", |closing| &closing.content[1..]))
         } else {
@@ -347,10 +342,9 @@ impl Entries {
             return [word("(sensitive)"), word("(sensitive)")];
         }
         for (name, lists) in self.blocks {
-            self.sides
-                .iter_mut()
-                .zip(lists)
-                .for_each(|(side, list)| side.push((name.clone(), Value::List(list))));
+            for (side, list) in self.sides.iter_mut().zip(lists) {
+                side.push((name.clone(), Value::List(list)));
+            }
         }
         for name in self.unknown_blocks {
             self.sides[0].insert(0, (name.clone(), Value::Null));

@@ -34,7 +34,9 @@ pub(super) fn read(first: &Line<'_>, cursor: &mut Cursor<'_>) -> Option<Diagnost
         detail: String::new(),
     };
     let mut lines_read = 0;
-    while let Some(line) = cursor.peek().filter(|_| lines_read < MOST_LINES) {
+    while lines_read < MOST_LINES
+        && let Some(line) = cursor.peek()
+    {
         let text = without_gutter(line.raw.trim());
         let is_outside = if has_gutter {
             !line.content.starts_with(['│', '|'])
@@ -69,14 +71,10 @@ pub(super) fn read(first: &Line<'_>, cursor: &mut Cursor<'_>) -> Option<Diagnost
                 .take()
                 .or(check.map(|name| format!("check.{name}")));
         } else if !is_source && !text.is_empty() {
-            diagnostic.detail.extend([
-                if diagnostic.detail.is_empty() {
-                    ""
-                } else {
-                    " "
-                },
-                text,
-            ]);
+            if !diagnostic.detail.is_empty() {
+                diagnostic.detail.push(' ');
+            }
+            diagnostic.detail.push_str(text);
         }
     }
     Some(diagnostic)

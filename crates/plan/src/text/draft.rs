@@ -76,20 +76,30 @@ impl Draft {
         plan.form = Form::Text;
         plan.learn_tool(tool);
         plan.tool_version = plan.tool_version.take().or(tool_version.map(str::to_owned));
-        for provider in versions.iter().filter(|it| {
+        let is_undisputed = |provider: &&Provider| {
             versions
                 .iter()
-                .all(|other| !other.matches(&it.source) || other.version == it.version)
-        }) {
+                .all(|other| !other.matches(&provider.source) || other.version == provider.version)
+        };
+        for provider in versions.iter().filter(is_undisputed) {
             let known = plan.provider_mut(&provider.source);
             known.version = known.version.take().or(provider.version.clone());
         }
         let ids: FxHashMap<&str, &Value> = plan
             .untouched
             .iter()
-            .map(|it| (it.address.text.as_str(), it.value.get().attribute("id")))
+            .map(|object| {
+                (
+                    object.address.text.as_str(),
+                    object.value.get().attribute("id"),
+                )
+            })
             .collect();
-        for change in plan.changes.iter_mut().filter(|it| it.deposed.is_none()) {
+        for change in plan
+            .changes
+            .iter_mut()
+            .filter(|change| change.deposed.is_none())
+        {
             // Whoever cuts a fragment out also drops the lines that count what is hidden.
             if self.stated.is_none() {
                 [&mut change.before, &mut change.after]
@@ -110,17 +120,20 @@ impl Draft {
         let changed: FxHashSet<&str> = plan
             .changes
             .iter()
-            .filter(|it| it.action != Action::Create)
-            .map(|it| it.address.text.as_str())
+            .filter(|change| change.action != Action::Create)
+            .map(|change| change.address.text.as_str())
             .collect();
         let mut seen = FxHashSet::default();
-        plan.untouched.retain(|it| {
-            !changed.contains(it.address.text.as_str())
-                && seen.insert(it.address.text.clone())
-                && it.address.mode != Mode::Ephemeral
+        plan.untouched.retain(|object| {
+            !changed.contains(object.address.text.as_str())
+                && seen.insert(object.address.text.clone())
+                && object.address.mode != Mode::Ephemeral
         });
         if self.stated.is_none()
-            && plan.diagnostics.iter().any(|it| it.is_error)
+            && plan
+                .diagnostics
+                .iter()
+                .any(|diagnostic| diagnostic.is_error)
             && plan.changes.is_empty()
         {
             plan.add_gap(Gap::Errored);

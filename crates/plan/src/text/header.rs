@@ -172,7 +172,8 @@ pub(super) fn apply_remark(change: &mut ResourceChange, remark: &str) {
             .strip_prefix("(because ")
             .and_then(|rest| rest.strip_suffix(" is not in configuration)"));
         let is_module = *reason == Reason::NoResourceConfig
-            && gone.is_some_and(|it| it.starts_with("module.") && Address::parse(it).is_none());
+            && gone
+                .is_some_and(|name| name.starts_with("module.") && Address::parse(name).is_none());
         change.reason = Some(if is_module { Reason::NoModule } else { *reason });
     }
 }
@@ -187,8 +188,10 @@ pub(super) fn opening(line: &Line<'_>) -> Option<Address> {
     };
     let (resource_type, rest) = take_quoted(rest)?;
     let (name, rest) = take_quoted(rest.trim_start())?;
-    Address::parse(&format!("{resource_type}.{name}"))
-        .filter(|_| rest.trim_start().starts_with('{'))?;
+    if !rest.trim_start().starts_with('{') {
+        return None;
+    }
+    Address::parse(&format!("{resource_type}.{name}"))?;
     Some(Address::new(Vec::new(), mode, &resource_type, &name, None))
 }
 

@@ -24,7 +24,11 @@ pub(super) fn read<'a>(
             .any(|line| after_end(&line).is_some());
     let mut texts = [String::new(), String::new()];
     while let Some(line) = cursor.peek() {
-        let in_columns = by_column(line.raw, opening.column + INDENT).filter(|_| is_indented);
+        let in_columns = if is_indented {
+            by_column(line.raw, opening.column + INDENT)
+        } else {
+            None
+        };
         if in_columns.is_none() {
             if let Some(rest) = after_end(&line) {
                 cursor.pass(&line);

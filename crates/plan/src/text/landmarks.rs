@@ -144,9 +144,10 @@ fn number(text: &str) -> Option<&str> {
     let end = text
         .find(|letter: char| !(letter.is_ascii_alphanumeric() || ".-".contains(letter)))
         .unwrap_or(text.len());
-    Some(text[..end].trim_end_matches('.')).filter(|it| {
-        it.starts_with(|first: char| first.is_ascii_digit()) && it.matches('.').count() >= 2
-    })
+    let number = text[..end].trim_end_matches('.');
+    let is_release = number.starts_with(|first: char| first.is_ascii_digit())
+        && number.matches('.').count() >= 2;
+    is_release.then_some(number)
 }
 
 /// What stands before a line that only Terraform writes: empty for a clean one, `None` for any other line.
@@ -189,12 +190,10 @@ pub(crate) fn before_legacy_header(raw: &str) -> Option<&str> {
 
 fn prefix_before(raw: &str, at: usize) -> Option<&str> {
     // Inside JSON, these words are a value.
-    let prefix = Some(raw[..at].trim_end()).filter(|prefix| !prefix.contains("{\""))?;
-    Some(
-        if prefix.chars().all(|letter| " +-~!@*`#\\".contains(letter)) {
-            ""
-        } else {
-            prefix
-        },
-    )
+    let prefix = raw[..at].trim_end();
+    if prefix.contains("{\"") {
+        return None;
+    }
+    let is_only_marks = prefix.chars().all(|letter| " +-~!@*`#\\".contains(letter));
+    Some(if is_only_marks { "" } else { prefix })
 }

@@ -3,7 +3,8 @@
 use super::header;
 use super::line::{Cursor, Line, Sign};
 use crate::model::{
-    Action, Address, Hidden, Key, Map, Path, Reason, ResourceChange, Step, Text, Value, take_quoted,
+    Action, Address, Hidden, Key, Map, Mode, Path, Reason, ResourceChange, Step, Text, Value,
+    is_identifier, take_quoted,
 };
 
 const MAX_DEPTH: usize = 32;
@@ -37,9 +38,9 @@ pub(super) fn address(text: &str) -> Option<Address> {
             ..Address::parse(base)?
         })
     };
-    Address::parse(text).or_else(indexed).filter(|address| {
-        address.resource_type.contains('_') || address.mode != crate::model::Mode::Managed
-    })
+    Address::parse(text)
+        .or_else(indexed)
+        .filter(|address| address.resource_type.contains('_') || address.mode != Mode::Managed)
 }
 
 pub(super) struct Attribute<'a> {
@@ -50,13 +51,18 @@ pub(super) struct Attribute<'a> {
 }
 
 pub(super) fn attribute<'a>(line: &Line<'a>) -> Option<Attribute<'a>> {
-    let content = Some(line.content).filter(|_| line.sign == Sign::None)?;
+    if line.sign != Sign::None {
+        return None;
+    }
+    let content = line.content;
     let is_before_value = |(at, _): &(usize, &str)| {
         content[at + 1..].starts_with(' ') && content[at + 1..].trim_start().starts_with(['"', '<'])
     };
     let (colon, _) = content.match_indices(':').find(is_before_value)?;
-    let key = Some(&content[..colon])
-        .filter(|key| crate::model::is_identifier(key.split('.').next().unwrap_or_default()))?;
+    let key = &content[..colon];
+    if !is_identifier(key.split('.').next()?) {
+        return None;
+    }
     let (first, rest) = term(content[colon + 1..].trim_start(), Hidden::Old)?;
     let (before, mut after, rest) = match rest.trim_start().strip_prefix("=>") {
         Some(rest) => {
@@ -181,8 +187,7 @@ pub(super) fn read_body(cursor: &mut Cursor<'_>, change: &mut ResourceChange) ->
         }
     }
     forcing.dedup();
-    change.replace_paths =
-        Some(forcing).filter(|paths| !paths.is_empty() || change.reason.is_some());
+    change.set_forcing(forcing);
     is_damaged
 }
 
@@ -270,21 +275,19 @@ impl Node {
                 let absent = [0, 1].map(|side| {
                     is_whole && is_absent(&sides[side]) && !is_absent(&sides[1 - side])
                 });
-                lists
-                    .iter_mut()
-                    .zip(sides)
-                    .zip(absent)
-                    .filter(|(_, absent)| !absent)
-                    .for_each(|((list, value), _)| list.push(value));
+                for ((list, value), is_absent) in lists.iter_mut().zip(sides).zip(absent) {
+                    if !is_absent {
+                        list.push(value);
+                    }
+                }
             }
             lists.map(Value::List)
         } else {
             let mut entries: [Vec<(Text, Value)>; 2] = Default::default();
             for (name, sides) in children {
-                entries
-                    .iter_mut()
-                    .zip(sides)
-                    .for_each(|(side, value)| side.push((name.clone(), value)));
+                for (side, value) in entries.iter_mut().zip(sides) {
+                    side.push((name.clone(), value));
+                }
             }
             entries.map(|side| {
                 let mut map = Map::from(side);

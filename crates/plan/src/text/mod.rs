@@ -115,17 +115,21 @@ impl<'a> Scanner<'a> {
                 .next()
                 .is_some_and(|next| next.sign != Sign::None && header::opening(&next).is_some())
         };
-        let header = match header::comment(line) {
-            Some(text) => header::parse(text)
-                .or_else(|| header::parse_unfamiliar(text).filter(|_| opens_body(&self.cursor))),
-            // Rendered as Markdown, a header loses its `#`.
-            None => header::parse(line.content).filter(|_| opens_body(&self.cursor)),
-        };
+        let comment = header::comment(line);
+        let mut header = comment.and_then(header::parse);
+        if header.is_none() {
+            let doubtful = match comment {
+                Some(text) => header::parse_unfamiliar(text),
+                // Rendered as Markdown, a header loses its `#`.
+                None => header::parse(line.content),
+            };
+            if doubtful.is_some() && opens_body(&self.cursor) {
+                header = doubtful;
+            }
+        }
         if let Some(header) = header {
             // On the first line, a missing `#` may mean that the start of the address is missing too.
-            if header::comment(line).is_none()
-                && std::ptr::eq(line.raw.as_ptr(), self.text.as_ptr())
-            {
+            if comment.is_none() && std::ptr::eq(line.raw.as_ptr(), self.text.as_ptr()) {
                 self.draft.damaged.push(header.change.address.text.clone());
             }
             self.read_modern(header)?;
@@ -134,7 +138,7 @@ impl<'a> Scanner<'a> {
         {
             self.read_headless(ResourceChange::new(address, action), line)?;
         } else if let Some(mut change) = legacy::header(line)
-            .filter(|it| follows_flat_diff || it.action.is_replace() || self.flat_diff_follows())
+            && (follows_flat_diff || change.action.is_replace() || self.flat_diff_follows())
         {
             let is_damaged = legacy::read_body(&mut self.cursor, &mut change);
             self.add(change, is_damaged);
@@ -178,7 +182,8 @@ impl<'a> Scanner<'a> {
             self.cursor.pass(&line);
         }
         let is_own = |line: &Line<'_>| {
-            header::opening(line).is_some_and(|it| it.resource_type == change.address.resource_type)
+            header::opening(line)
+                .is_some_and(|opened| opened.resource_type == change.address.resource_type)
         };
         let opening = self.cursor.peek_filled().filter(is_own);
         if let Some(line) = &opening {
@@ -237,7 +242,7 @@ impl<'a> Scanner<'a> {
             .take(200)
             .take_while(|line| !landmarks::ends_body(line));
         if matches!(line.sign, Sign::Add | Sign::Remove)
-            && !body.any(|line| words.iter().any(|it| line.content.contains(it)))
+            && !body.any(|line| words.iter().any(|word| line.content.contains(word)))
         {
             return Ok(());
         }
@@ -259,8 +264,7 @@ impl<'a> Scanner<'a> {
             Action::Delete | Action::Forget => change.before = before,
             _ => (change.before, change.after) = (before, after),
         }
-        change.replace_paths =
-            Some(parser.forcing).filter(|paths| !paths.is_empty() || change.reason.is_some());
+        change.set_forcing(parser.forcing);
         Ok(parser.is_damaged)
     }
 
@@ -315,8 +319,9 @@ impl<'a> Scanner<'a> {
             self.draft.plan.add_diagnostic(diagnostic);
         } else if line.sign == Sign::None && landmarks::is_apply_progress(content) {
             self.is_applying = true;
-        } else if let Some(address) =
-            action_block(content).filter(|_| self.draft.has_introduction && !self.draft.is_closed)
+        } else if self.draft.has_introduction
+            && !self.draft.is_closed
+            && let Some(address) = action_block(content)
         {
             Parser::new(&mut self.cursor).resource()?;
             let triggered_by = self
@@ -336,15 +341,11 @@ impl<'a> Scanner<'a> {
         {
             self.orphans.get_or_insert(start);
             // A body that closed too soon, because its opening lines were cut out.
-            let last = self
-                .draft
-                .plan
-                .changes
-                .last()
-                .filter(|_| !self.draft.is_closed);
-            self.draft
-                .damaged
-                .extend(last.map(|change| change.address.text.clone()));
+            if !self.draft.is_closed
+                && let Some(last) = self.draft.plan.changes.last()
+            {
+                self.draft.damaged.push(last.address.text.clone());
+            }
         }
         Ok(())
     }
@@ -370,17 +371,17 @@ impl<'a> Scanner<'a> {
     }
 
     fn finish(mut self) -> Result<Content, Problem> {
-        let is_terraforms_error = |it: &crate::model::Diagnostic| {
-            it.is_error && (it.address.is_some() || !self.draft.plan.untouched.is_empty())
+        let is_terraforms_error = |diagnostic: &Diagnostic| {
+            diagnostic.is_error
+                && (diagnostic.address.is_some() || !self.draft.plan.untouched.is_empty())
         };
         if !self.draft.is_plan() && self.draft.plan.diagnostics.iter().any(is_terraforms_error) {
             self.draft.plan.add_gap(Gap::Errored);
         }
         let has_begun = !self.draft.plan.untouched.is_empty();
-        if let Some(orphans) = self
-            .orphans
-            .take()
-            .filter(|_| self.done.is_empty() && self.draft.plan.changes.is_empty())
+        if self.done.is_empty()
+            && self.draft.plan.changes.is_empty()
+            && let Some(orphans) = self.orphans.take()
         {
             self.read_orphans(orphans)?;
         }
