@@ -4,3 +4,4 @@
 mod diagnostics;
 mod roles;
 mod support;
+mod tool;
