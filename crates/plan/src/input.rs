@@ -4,7 +4,7 @@ use crate::limits;
 use crate::model::Provider;
 use crate::role::Role;
 
-/// One file or paste: a plan, several plans, or a lock file.
+/// One file or paste: a plan, several plans, or what belongs beside one, such as a lock file.
 #[derive(Debug, Clone)]
 pub struct Input(pub(crate) Handed);
 

@@ -6,7 +6,6 @@
 mod content;
 mod decode;
 mod error;
-
 mod given;
 mod input;
 mod json;

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use super::fields::Fields;
-
 use super::node::Node;
 use crate::error::Problem;
 use crate::model::{

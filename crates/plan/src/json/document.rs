@@ -142,17 +142,16 @@ fn read_checks(checks: &Value, plan: &mut Plan) {
     let has_failed =
         |check: &Value| matches!(check.attribute("status").as_str(), Some("fail" | "error"));
     for check in checks.items().iter().filter(|check| has_failed(check)) {
-        let instances: Vec<&Value> = check
+        let mut instances: Vec<&Value> = check
             .attribute("instances")
             .items()
             .iter()
             .filter(|instance| has_failed(instance))
             .collect();
-        for failed in if instances.is_empty() {
-            vec![check]
-        } else {
-            instances
-        } {
+        if instances.is_empty() {
+            instances.push(check);
+        }
+        for failed in instances {
             let problems = failed.attribute("problems").items();
             plan.failed_checks.push(FailedCheck {
                 address: text(failed.attribute("address").attribute("to_display")),

@@ -10,7 +10,7 @@ mod path;
 mod plan;
 mod provider;
 mod quoting;
-
+mod text;
 mod tool;
 mod value;
 
@@ -28,9 +28,6 @@ pub use plan::{Diagnostic, FailedCheck, Form, Gap, Invocation, Object, Plan};
 pub use provider::Provider;
 pub use quoting::hcl_string;
 pub(crate) use quoting::take_quoted;
+pub use text::Text;
 pub use tool::Tool;
-
 pub use value::{Hidden, Map, Value};
-
-/// A name or a value's text. A short one needs no allocation.
-pub type Text = compact_str::CompactString;
