@@ -20,14 +20,11 @@ struct Parsed {
 
 fn parse(markdown: &str) -> Parsed {
     let mut options = comrak::Options::default();
-    let extension = &mut options.extension;
-    (
-        extension.table,
-        extension.autolink,
-        extension.strikethrough,
-        extension.tasklist,
-        extension.footnotes,
-    ) = (true, true, true, true, true);
+    options.extension.table = true;
+    options.extension.autolink = true;
+    options.extension.strikethrough = true;
+    options.extension.tasklist = true;
+    options.extension.footnotes = true;
     let (arena, mut parsed) = (comrak::Arena::new(), Parsed::default());
     for node in comrak::parse_document(&arena, markdown, &options).descendants() {
         match &node.data.borrow().value {
@@ -111,7 +108,15 @@ fn whatever_a_plan_holds_stays_in_code() {
             ),
         ]);
         plan["output_changes"] = json!({*text: {"actions": ["create"], "after": text}});
-        plan["checks"] = json!([{"address": {"to_display": text}, "status": "fail", "instances": [{"address": {"to_display": text}, "status": "fail", "problems": [{"message": text}]}]}]);
+        plan["checks"] = json!([{
+            "address": {"to_display": text},
+            "status": "fail",
+            "instances": [{
+                "address": {"to_display": text},
+                "status": "fail",
+                "problems": [{"message": text}],
+            }],
+        }]);
         plan["terraform_version"] = json!(text);
         plan[*text] = json!(1);
         let report = report(plan);
@@ -148,6 +153,27 @@ fn a_crafted_report_is_inert_too() {
         }
         report["inputs"][0]["hints"] = json!([text]);
         assert_inert(&comment(&report, markdown::DEFAULT_LIMIT));
+    }
+}
+
+#[test]
+fn so_are_the_names_and_rules_of_a_newer_report() {
+    for text in HOSTILE {
+        // A name has at most 40 bytes.
+        let name = json!(text[..text.len().min(40)]).to_string();
+        let newer: Vec<&str> = include_str!("../stored/newer.json")
+            .split('"')
+            .map(|part| match part.split_once('-') {
+                Some(("new" | "later", _)) => &name[1..name.len() - 1],
+                _ => part,
+            })
+            .collect();
+        let report = serde_json::from_str(&newer.join("\"")).unwrap();
+        let markdown = comment(&report, markdown::DEFAULT_LIMIT);
+        assert_inert(&markdown);
+        let parsed = parse(&markdown);
+        assert!(parsed.code.contains("EVIL"), "{markdown}");
+        assert!(!parsed.prose.contains("EVIL"), "{markdown}");
     }
 }
 

@@ -14,20 +14,22 @@ use crate::support::{
     try_report, typed, viewer,
 };
 
+/// All but the diffs.
 fn findings(report: &Report) -> String {
-    format!(
-        "{:?}",
-        (
-            &report.verdict,
-            &report.summary,
-            &report.stories,
-            report
-                .changes
-                .iter()
-                .map(|it| (&it.cause, &it.risks, &it.fixes, &it.versions))
-                .collect::<Vec<_>>()
-        )
-    )
+    let of_changes: Vec<_> = report
+        .changes
+        .iter()
+        .map(|change| {
+            (
+                &change.cause,
+                &change.risks,
+                &change.fixes,
+                &change.versions,
+            )
+        })
+        .collect();
+    let of_report = (&report.verdict, &report.summary, &report.stories);
+    format!("{of_report:?} {of_changes:?}")
 }
 
 #[test]
@@ -107,9 +109,9 @@ fn a_link_that_is_cut_damaged_newer_or_a_bomb_says_so() {
         .url;
     let payload = url.split_once("#r=").unwrap().1;
     let error = |payload: &str| decode(payload).unwrap_err().to_string();
-    (0..payload.len() - 2)
-        .step_by(7)
-        .for_each(|length| assert!(error(&payload[..length]).contains("cut off or damaged")));
+    for length in (0..payload.len() - 2).step_by(7) {
+        assert!(error(&payload[..length]).contains("cut off or damaged"));
+    }
     for at in (2..payload.len() - 3).step_by(5) {
         let other = if &payload[at..=at] == "A" { "B" } else { "A" };
         assert!(
@@ -153,15 +155,16 @@ fn stored_links_and_reports_open_whole() {
 /// A later release may add fields, and nothing else.
 fn assert_contains(now: &Value, stored: &Value) {
     match stored {
-        Value::Object(fields) => fields
-            .iter()
-            .for_each(|(name, value)| assert_contains(&now[name], value)),
+        Value::Object(fields) => {
+            for (name, value) in fields {
+                assert_contains(&now[name], value);
+            }
+        }
         Value::Array(elements) => {
             assert_eq!(items(now).len(), elements.len());
-            items(now)
-                .iter()
-                .zip(elements)
-                .for_each(|(now, stored)| assert_contains(now, stored));
+            for (now, stored) in items(now).iter().zip(elements) {
+                assert_contains(now, stored);
+            }
         }
         _ => assert_eq!(now, stored),
     }
@@ -171,7 +174,10 @@ fn assert_contains(now: &Value, stored: &Value) {
 fn no_secret_of_the_corpus_is_in_any_format_or_link() {
     let mut checked = 0;
     for case in cases() {
-        for (_, files) in case.runs().filter(|_| case.labels["secrets"].is_array()) {
+        if !case.labels["secrets"].is_array() {
+            continue;
+        }
+        for (_, files) in case.runs() {
             let report = typed(&report_of(&case.name, &files));
             let link = opened(&viewer().links(&report, DEFAULT_LIMIT)[0].url).to_json();
             let all = [
@@ -193,32 +199,32 @@ fn no_secret_of_the_corpus_is_in_any_format_or_link() {
 fn the_form_with_no_values_has_none_of_those_that_the_diffs_show() {
     for (name, report) in all_reports() {
         let stripped = typed(&report).without_values();
-        let names: String = stripped
-            .changes
-            .iter()
-            .flat_map(|it| {
-                it.diff
-                    .iter()
-                    .map(|row| row.path.clone())
-                    .chain([it.address.clone(), it.cause.root.clone()])
-            })
-            .collect();
+        let names = addresses_and_paths(&stripped);
         let text = stripped.to_json();
-        for row in items(&report["changes"])
-            .iter()
-            .flat_map(|change| items(&change["diff"]))
-        {
-            for value in [&row["before"], &row["after"]]
-                .into_iter()
-                .filter_map(|side| side["text"].as_str()?.strip_prefix('"')?.strip_suffix('"'))
-            {
-                // A plain word may be one of whyplan's own, and a value may be an instance key too.
-                let is_telling = value.len() >= 6
-                    && value.contains(|it: char| it.is_ascii_digit() || "-.".contains(it))
-                    && !names.contains(value);
-                assert!(!(is_telling && text.contains(value)), "{name}: {value}");
-            }
+        for value in strings_in_diffs(&report) {
+            // A plain word may be one of whyplan's own, and a value may be an instance key too.
+            let is_telling = value.len() >= 6
+                && value.contains(|letter| matches!(letter, '0'..='9' | '-' | '.'))
+                && !names.contains(value);
+            assert!(!(is_telling && text.contains(value)), "{name}: {value}");
         }
         assert_eq!(stripped.verdict, typed(&report).verdict);
     }
+}
+
+fn addresses_and_paths(report: &Report) -> String {
+    let mut names = String::new();
+    for change in &report.changes {
+        names.extend(change.diff.iter().map(|row| row.path.as_str()));
+        names.extend([change.address.as_str(), &change.cause.root]);
+    }
+    names
+}
+
+fn strings_in_diffs(report: &Value) -> impl Iterator<Item = &str> {
+    items(&report["changes"])
+        .iter()
+        .flat_map(|change| items(&change["diff"]))
+        .flat_map(|row| [&row["before"], &row["after"]])
+        .filter_map(|side| side["text"].as_str()?.strip_prefix('"')?.strip_suffix('"'))
 }

@@ -10,6 +10,7 @@ mod founding;
 mod handover;
 mod links;
 mod mangled;
+mod newer;
 mod pasted;
 mod plan_json;
 mod reasoning;

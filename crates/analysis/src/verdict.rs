@@ -256,6 +256,7 @@ fn with_risk(change: &Change, risk: &Risk, others: usize) -> String {
             "may destroy a published version of",
         ),
         RiskKind::Rollback => ("rolls back", "may roll back"),
+        RiskKind::Unfamiliar(_) => ("endangers", "may endanger"),
         RiskKind::SecondApply => {
             let will = if risk.confidence == Confidence::Possible {
                 "may"

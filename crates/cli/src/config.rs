@@ -1,4 +1,5 @@
-//! `whyplan.toml`: options, a team's own facts, and accepted findings. A key that is not known is an error.
+//! `whyplan.toml`: options, a team's own facts, and accepted findings. A key that is not known is
+//! an error.
 
 use std::path::Path;
 use std::{fs, io};
@@ -6,7 +7,7 @@ use std::{fs, io};
 use serde::Deserialize;
 use whyplan_analysis::Facts;
 
-use crate::gate::Acceptance;
+use crate::accept::Acceptance;
 
 const DEFAULT_NAME: &str = "whyplan.toml";
 
@@ -32,15 +33,12 @@ impl Config {
             }
             other => other.map_err(|error| format!("cannot read {}: {error}", path.display()))?,
         };
-        let config: Self =
-            toml::from_str(&text).map_err(|error| format!("{}: {error}", path.display()))?;
-        match config.accept.iter().find(|it| it.reason.trim().is_empty()) {
-            Some(it) => Err(format!(
-                "{}: the acceptance of {} has an empty reason",
-                path.display(),
-                it.address
-            )),
-            None => Ok(config),
-        }
+        Self::parse(&text).map_err(|error| format!("{}: {error}", path.display()))
+    }
+
+    fn parse(text: &str) -> Result<Self, String> {
+        let config: Self = toml::from_str(text).map_err(|error| error.to_string())?;
+        config.accept.iter().try_for_each(Acceptance::check)?;
+        Ok(config)
     }
 }

@@ -1,46 +1,38 @@
-//! `whyplan explain KIND`. `docs/kinds.md` is a copy of the same page, which a test keeps current.
+//! `whyplan explain`.
 
-use whyplan_report::kinds::{CauseKind, RiskKind};
+use whyplan_report::prose::code;
+use whyplan_report::rule_page;
 
-const PAGE: &str = include_str!("../kinds.md");
+use crate::text;
+use crate::topics::{self, Topic};
 
-pub fn names() -> Vec<&'static str> {
-    CauseKind::ALL
-        .iter()
-        .map(|kind| kind.name())
-        .chain(RiskKind::ALL.iter().map(|kind| kind.name()))
-        .collect()
-}
-
-/// The paragraphs about a kind, or with none, the first paragraph of each.
-pub fn paragraphs(kind: Option<&str>) -> Vec<String> {
-    let sections = PAGE
-        .split("\n## ")
-        .skip(1)
-        .filter_map(|section| section.trim_end().split_once("\n\n"));
-    match kind {
-        Some(kind) => sections
-            .filter(|(name, _)| *name == kind)
-            .flat_map(|(_, text)| text.split("\n\n"))
-            .map(str::to_owned)
-            .collect(),
-        None => sections
-            .map(|(name, text)| format!("`{name}`: {}", text.lines().next().unwrap_or_default()))
-            .collect(),
+/// The page of a rule or a kind, or with no name, the summary of each.
+pub fn render(name: Option<&str>, width: usize) -> Result<String, String> {
+    let Some(name) = name else {
+        return Ok(text::manual(&index(), width));
+    };
+    let topics = topics::all();
+    match topics.iter().find(|topic| topic.name == name) {
+        Some(topic) => Ok(text::manual(topic.page, width)),
+        None => Err(format!(
+            "there is no rule or kind {}. {}",
+            code(name),
+            topics::advice(name, &topics)
+        )),
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+fn index() -> String {
+    let mut rules = topics::rules();
+    rules.sort_by_key(|rule| rule.name);
+    format!(
+        "### Kinds of cause and risk\n{}### Rules\n{}`whyplan explain NAME` explains one in full.",
+        summaries(&topics::kinds()),
+        summaries(&rules)
+    )
+}
 
-    #[test]
-    fn every_kind_has_a_section_and_every_section_a_kind() {
-        assert!(
-            names()
-                .into_iter()
-                .all(|name| paragraphs(Some(name)).len() >= 2)
-        );
-        assert_eq!(paragraphs(None).len(), names().len());
-    }
+fn summaries(topics: &[Topic]) -> String {
+    let item = |topic: &Topic| format!("- `{}`: {}\n", topic.name, rule_page::summary(topic.page));
+    topics.iter().map(item).collect()
 }

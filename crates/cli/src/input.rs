@@ -7,14 +7,15 @@ use std::path::{Path, PathBuf};
 use whyplan_analysis::Input;
 
 pub fn read_all(files: &[PathBuf]) -> Result<Vec<Input>, String> {
-    match files {
-        [] if io::stdin().is_terminal() => {
-            Err("no plan was given. Name a file, or pipe one in:\n  terraform show -json tfplan | whyplan"
-                .into())
-        }
-        [] => Ok(vec![read(Path::new("-"))?]),
-        _ => files.iter().map(|file| read(file)).collect(),
+    if !files.is_empty() {
+        return files.iter().map(|file| read(file)).collect();
     }
+    if io::stdin().is_terminal() {
+        return Err("no plan was given. Name a file, or pipe one in:\n  \
+                    terraform show -json tfplan | whyplan"
+            .into());
+    }
+    Ok(vec![read(Path::new("-"))?])
 }
 
 fn read(path: &Path) -> Result<Input, String> {

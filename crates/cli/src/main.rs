@@ -1,23 +1,28 @@
 //! The `whyplan` command: files or standard input in, a report out.
 
+mod accept;
 mod config;
 mod explain;
 mod gate;
 mod input;
 mod options;
+mod output;
+mod settings;
 mod text;
+mod topics;
 
-use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 use whyplan_analysis::{Input, Report, Values, analyse_with};
+use whyplan_report::html;
 use whyplan_report::link::{DISCLOSURE, DISCLOSURE_WITHOUT_VALUES};
 use whyplan_report::markdown::{self, Links};
-use whyplan_report::prose::printable;
 
 use crate::config::Config;
-use crate::options::{Command, Format, Options, Settings};
+use crate::options::{Command, Format, Options};
+use crate::output::{print, print_coloured, print_json, tell};
+use crate::settings::Settings;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -40,14 +45,13 @@ fn main() -> ExitCode {
 
 fn run_command(command: &Command) -> Result<ExitCode, String> {
     match command {
-        Command::Explain { kind } => print(
-            anstream::stdout(),
-            &text::paragraphs(&explain::paragraphs(kind.as_deref()), text::width()),
-        )?,
+        Command::Explain { name } => {
+            print_coloured(&explain::render(name.as_deref(), text::width())?)?;
+        }
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Options::command(), "whyplan", &mut script);
-            print(io::stdout(), &String::from_utf8_lossy(&script))?;
+            print(&String::from_utf8_lossy(&script))?;
         }
     }
     Ok(ExitCode::SUCCESS)
@@ -74,96 +78,58 @@ fn review(options: &Options) -> Result<ExitCode, String> {
     if report.is_reopened && settings.no_values {
         report = report.without_values();
     }
-    gate::accept(&mut report, &config.accept);
+    accept::mark(&mut report, &config.accept);
 
-    let links = |otherwise| {
-        settings
-            .viewer
-            .as_ref()
-            .map_or(otherwise, |viewer| Links::To {
-                viewer,
-                limit: settings.link_limit,
-            })
-    };
-    match options.format {
-        Format::Text => print(
-            anstream::stdout(),
-            &text::render(&report, text::width(), options.verbose),
-        )?,
-        Format::Json => print_json(&report)?,
-        Format::Markdown => print(
-            io::stdout(),
-            &markdown::render(
-                &report,
-                Some(settings.comment_limit),
-                &links(Links::NoViewer),
-            ),
-        )?,
-        Format::Html => print(
-            io::stdout(),
-            &whyplan_report::html::render(&report, &links(Links::Never)),
-        )?,
-        Format::Link => print(io::stdout(), &link_lines(&report, &settings)?)?,
+    print_report(&report, options, &settings)?;
+    if let Some(why) = gate::failure(&report, &settings.fail_on) {
+        tell(&format!("the gate fails: {why}"));
+        return Ok(ExitCode::from(GATE_FAILED));
     }
-    let failure = gate::failure(&report, &settings.fail_on)
-        .inspect(|why| tell(&format!("the gate fails: {why}")));
-    Ok(if failure.is_some() {
-        ExitCode::from(GATE_FAILED)
-    } else {
-        ExitCode::SUCCESS
-    })
+    Ok(ExitCode::SUCCESS)
 }
 
-fn link_lines(report: &Report, settings: &Settings) -> Result<String, String> {
-    let links = settings
-        .viewer
-        .as_ref()
-        .map(|viewer| viewer.links(report, settings.link_limit))
-        .unwrap_or_default();
-    let first = links.first().ok_or_else(|| {
-        format!(
-            "no link fits in {} characters. Raise --link-limit.",
-            settings.link_limit
-        )
-    })?;
-    tell(&if settings.no_values {
-        DISCLOSURE_WITHOUT_VALUES.into()
-    } else {
-        format!("{DISCLOSURE} --no-values leaves the values out.")
+fn print_report(report: &Report, options: &Options, settings: &Settings) -> Result<(), String> {
+    let links = settings.viewer.as_ref().map(|viewer| Links::To {
+        viewer,
+        limit: settings.link_limit,
     });
-    match first.story {
-        Some(_) => {
-            tell("The report is too large for one link, so each line is one of the worst stories.")
+    match options.format {
+        Format::Text => print_coloured(&text::render(report, text::width(), options.verbose)),
+        Format::Json => print_json(report),
+        Format::Markdown => {
+            let links = links.unwrap_or(Links::NoViewer);
+            print(&markdown::render(
+                report,
+                Some(settings.comment_limit),
+                &links,
+            ))
         }
-        None => first.left_out.iter().for_each(|sentence| tell(sentence)),
-    }
-    Ok(links.iter().map(|link| format!("{}\n", link.url)).collect())
-}
-
-fn print(mut out: impl Write, text: &str) -> Result<(), String> {
-    check_written(out.write_all(text.as_bytes()).and_then(|()| out.flush()))
-}
-
-fn print_json(report: &Report) -> Result<(), String> {
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    check_written(report.write_json(&mut out))?;
-    print(out, "\n")
-}
-
-fn check_written(outcome: io::Result<()>) -> Result<(), String> {
-    match outcome {
-        // With a closed pipe the reader has all that it wants, as with `| head`.
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(format!("cannot write the report: {error}"))
-        }
-        _ => Ok(()),
+        Format::Html => print(&html::render(report, &links.unwrap_or(Links::Never))),
+        Format::Link => print_links(report, settings),
     }
 }
 
-fn tell(message: &str) {
-    let _ = writeln!(
-        io::stderr(),
-        "whyplan: {}",
-        printable(message.trim_end(), &['\n'])
-    );
+fn print_links(report: &Report, settings: &Settings) -> Result<(), String> {
+    let limit = settings.link_limit;
+    let links = match &settings.viewer {
+        Some(viewer) => viewer.links(report, limit),
+        None => Vec::new(),
+    };
+    let Some(first) = links.first() else {
+        return Err(format!(
+            "no link fits in {limit} characters. Raise --link-limit."
+        ));
+    };
+    if settings.no_values {
+        tell(DISCLOSURE_WITHOUT_VALUES);
+    } else {
+        tell(&format!("{DISCLOSURE} --no-values leaves the values out."));
+    }
+    if first.story.is_some() {
+        tell("The report is too large for one link, so each line is one of the worst stories.");
+    } else if let Some(sentence) = &first.left_out {
+        tell(sentence);
+    }
+    let lines: String = links.iter().map(|link| format!("{}\n", link.url)).collect();
+    print(&lines)
 }

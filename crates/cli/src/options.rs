@@ -1,14 +1,15 @@
 //! The command line. Flags and exit statuses are a public contract.
 
+use std::ffi::OsStr;
 use std::path::PathBuf;
 
-use clap::builder::PossibleValuesParser;
+use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
 use clap::{Parser, Subcommand, ValueEnum, ValueHint};
-use whyplan_report::link::{self, Viewer};
-use whyplan_report::markdown;
+use whyplan_report::link::Viewer;
+use whyplan_report::prose::release_number;
 
-use crate::config::Config;
 use crate::gate::Threshold;
+use crate::topics;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,14 +22,17 @@ Examples:
 
 Exit status: 0, a report was made; 1, --fail-on matched; 2, bad usage or unreadable input.";
 
-/// Explains which changes in a Terraform or OpenTofu plan are dangerous, why each is there, and how to fix it.
+/// Explains which changes in a Terraform or OpenTofu plan are dangerous, why each is there, and how
+/// to fix it.
 #[derive(Debug, Parser)]
-#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
+#[command(version, after_help = EXAMPLES)]
+#[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
 pub struct Options {
     #[command(subcommand)]
     pub command: Option<Command>,
 
-    /// Plans in any form and their lock files, or one stored report. With none, or `-`, reads standard input
+    /// Plans in any form and their lock files, or one stored report. With none, or `-`, reads
+    /// standard input
     #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub files: Vec<PathBuf>,
 
@@ -46,23 +50,23 @@ pub struct Options {
 
     /// Exit with 1 at this severity or worse, at these risk kinds, or if the input is incomplete
     #[arg(long, value_name = "SEVERITY|RISK", value_delimiter = ',')]
-    fail_on: Vec<Threshold>,
+    pub fail_on: Vec<Threshold>,
 
     /// Where the page is hosted, for links. There is no public one
     #[arg(long, value_name = "URL", value_hint = ValueHint::Url)]
-    viewer_url: Option<Viewer>,
+    pub viewer_url: Option<Viewer>,
 
     /// The most characters in one link [default: 4000]
     #[arg(long, value_name = "N")]
-    link_limit: Option<usize>,
+    pub link_limit: Option<usize>,
 
     /// The most characters of Markdown [default: 65536]
     #[arg(long, value_name = "N")]
-    comment_limit: Option<usize>,
+    pub comment_limit: Option<usize>,
 
     /// Leave out all values, and keep addresses, attribute names, causes and risks
     #[arg(long)]
-    no_values: bool,
+    pub no_values: bool,
 
     /// Options, your own facts and accepted findings [default: whyplan.toml, if there is one]
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
@@ -71,10 +75,11 @@ pub struct Options {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
-    /// Explain a kind of cause or risk, or list them all
+    /// Explain a rule, or a kind of cause or risk, or list them all
     Explain {
-        #[arg(value_parser = PossibleValuesParser::new(crate::explain::names()))]
-        kind: Option<String>,
+        /// A rule's id, or the name of a kind
+        #[arg(value_parser = TopicName, hide_possible_values = true)]
+        name: Option<String>,
     },
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
@@ -94,62 +99,30 @@ pub enum Format {
     Link,
 }
 
-/// The options that `whyplan.toml` can hold too. A flag wins.
-pub struct Settings {
-    pub fail_on: Vec<Threshold>,
-    pub viewer: Option<Viewer>,
-    pub link_limit: usize,
-    pub comment_limit: usize,
-    pub no_values: bool,
-}
+/// Gives shells the names to complete, but takes any: clap's own error would list them all.
+#[derive(Clone)]
+struct TopicName;
 
-impl Settings {
-    pub fn new(options: &Options, config: &Config) -> Result<Self, String> {
-        let fail_on = config
-            .fail_on
-            .iter()
-            .map(|name| name.parse())
-            .collect::<Result<_, _>>()
-            .map_err(|error| format!("fail_on in the configuration: {error}"))?;
-        let viewer = config
-            .viewer_url
-            .as_deref()
-            .map(str::parse)
-            .transpose()
-            .map_err(|error| format!("viewer_url in the configuration: {error}"))?;
-        let settings = Self {
-            fail_on: if options.fail_on.is_empty() {
-                fail_on
-            } else {
-                options.fail_on.clone()
-            },
-            viewer: options.viewer_url.clone().or(viewer),
-            link_limit: options
-                .link_limit
-                .or(config.link_limit)
-                .unwrap_or(link::DEFAULT_LIMIT),
-            comment_limit: options
-                .comment_limit
-                .or(config.comment_limit)
-                .unwrap_or(markdown::DEFAULT_LIMIT),
-            no_values: options.no_values || config.no_values,
-        };
-        if settings.comment_limit < markdown::SMALLEST_LIMIT {
-            return Err(format!(
-                "the comment limit must be at least {}",
-                markdown::SMALLEST_LIMIT
-            ));
-        }
-        if options.format == Format::Link && settings.viewer.is_none() {
-            return Err("a link needs --viewer-url. There is no public page: host the output of `make dist`, and give its address.".into());
-        }
-        Ok(settings)
+impl TypedValueParser for TopicName {
+    type Value = String;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        argument: Option<&clap::Arg>,
+        value: &OsStr,
+    ) -> Result<String, clap::Error> {
+        StringValueParser::new().parse_ref(command, argument, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        let names = topics::all().into_iter().map(|topic| topic.name);
+        Some(Box::new(names.map(PossibleValue::new)))
     }
 }
 
 fn provider_version(text: &str) -> Result<(String, String), &'static str> {
     let (name, version) = text.split_once('=').ok_or("write it as in aws=5.25.0")?;
-    let version =
-        whyplan_report::prose::release_number(version).ok_or("a version looks like 5.25.0")?;
+    let version = release_number(version).ok_or("a version looks like 5.25.0")?;
     Ok((name.to_owned(), version.to_owned()))
 }

@@ -1,8 +1,10 @@
-//! What every view says about a story: each risk, version and fix once, however many changes share it.
+//! What every view says about a story: each risk, version and fix once, however many changes share
+//! it.
+
+use std::cmp::Reverse;
 
 use crate::kinds::CauseKind;
 use crate::model::{Change, Fix, Report, Risk, Story, VersionNote};
-use crate::prose::{code, count, list};
 
 #[derive(Debug)]
 pub struct Digest<'a> {
@@ -31,43 +33,65 @@ impl Report {
             .iter()
             .filter_map(|index| self.changes.get(*index))
             .collect();
-        // A deferred read is best explained by what it does to its first reader.
-        let reader = changes
-            .iter()
-            .find(|change| change.cause.root == story.root && change.cause.follows.is_some());
-        let lead = reader
-            .filter(|change| change.cause.kind == CauseKind::DeferredRead)
-            .or(changes.first())?;
         let mut risks = gather(
             &changes,
             |change| &change.risks,
-            |risk| (risk.kind, risk.severity, risk.confidence, &risk.accepted),
+            |risk| (&risk.kind, risk.severity, &risk.confidence, &risk.accepted),
         );
-        risks.sort_by_key(|risk| (std::cmp::Reverse(risk.finding.severity), risk.finding.kind));
-        let mut fixes: Vec<Shared<'a, Fix>> = Vec::new();
-        for mut fix in gather(&changes, |change| &change.fixes, |fix| &fix.title) {
-            // One provider upgrade, or one list of `moved` blocks, serves all the changes that ask for it.
-            if fix.finding.code.contains("moved {") || !fix.finding.code.contains("resource \"") {
-                fix.others = 0;
-            }
-            if !fixes
-                .iter()
-                .any(|earlier| earlier.finding.code.contains(&fix.finding.code))
-            {
-                fixes.push(fix);
-            }
-        }
+        risks.sort_by_key(|risk| (Reverse(risk.finding.severity), risk.finding.kind));
         Some(Digest {
-            lead,
+            lead: lead(story, &changes)?,
             risks,
             versions: gather(
                 &changes,
                 |change| &change.versions,
-                |note| (note.kind, &note.attribute),
+                |note| (&note.kind, &note.attribute),
             ),
-            fixes,
+            fixes: distinct_fixes(&changes),
         })
     }
+}
+
+impl<T> Shared<'_, T> {
+    /// " in `a` and 2 like it", where the story has several changes. `code` sets the address.
+    pub fn place(&self, story: &Story, code: fn(&str) -> String) -> String {
+        if story.changes.len() <= 1 {
+            return String::new();
+        }
+        let address = code(&self.change.label());
+        match self.others {
+            0 => format!(" in {address}"),
+            others => format!(" in {address} and {others} like it"),
+        }
+    }
+}
+
+fn lead<'a>(story: &Story, changes: &[&'a Change]) -> Option<&'a Change> {
+    // A deferred read is best explained by what it does to its first reader.
+    let follower = changes
+        .iter()
+        .find(|change| change.cause.root == story.root && change.cause.follows.is_some());
+    match follower {
+        Some(reader) if reader.cause.kind == CauseKind::DeferredRead => Some(reader),
+        _ => changes.first().copied(),
+    }
+}
+
+fn distinct_fixes<'a>(changes: &[&'a Change]) -> Vec<Shared<'a, Fix>> {
+    let mut fixes: Vec<Shared<'a, Fix>> = Vec::new();
+    for mut fix in gather(changes, |change| &change.fixes, |fix| &fix.title) {
+        let code = &fix.finding.code;
+        if fixes.iter().any(|kept| kept.finding.code.contains(code)) {
+            continue;
+        }
+        // One provider upgrade, or one list of `moved` blocks, serves all the changes that ask for
+        // it.
+        if code.contains("moved {") || !code.contains("resource \"") {
+            fix.others = 0;
+        }
+        fixes.push(fix);
+    }
+    fixes
 }
 
 /// Findings are alike when they have the same key on the same resource type.
@@ -95,55 +119,4 @@ fn gather<'a, T, K: PartialEq>(
         }
     }
     gathered
-}
-
-impl Report {
-    /// Says what was left out for sharing, if anything was.
-    #[doc(hidden)]
-    pub fn shortening(&self) -> Option<String> {
-        let left_out = self.left_out.as_ref()?;
-        let parts = [
-            (left_out.changes > 0).then(|| count(left_out.changes, "change")),
-            (left_out.diffs > 0).then(|| count(left_out.diffs, "diff")),
-            (left_out.others > 0)
-                .then(|| format!("{} of the outputs, drift and notices", left_out.others)),
-            left_out.values.then(|| "all values".into()),
-            left_out
-                .minor
-                .then(|| "computed and empty attributes".into()),
-        ];
-        let parts = Some(list(parts.into_iter().flatten(), 5)).filter(|parts| !parts.is_empty())?;
-        Some(format!(
-            "This copy of the report leaves out {parts}. The verdict and the counts cover the whole plan."
-        ))
-    }
-
-    /// Says which forms were read, and what other input would add.
-    #[doc(hidden)]
-    pub fn provenance(&self) -> String {
-        let mut sentences: Vec<String> = Vec::new();
-        for input in &self.inputs {
-            let tool = input
-                .tool_version
-                .as_ref()
-                .map(|version| format!(" from release {}", code(version)))
-                .unwrap_or_default();
-            let known = input
-                .providers
-                .iter()
-                .filter_map(|it| Some(code(format!("{} {}", it.name, it.version.as_ref()?))));
-            let providers = Some(list(known, 4))
-                .filter(|text| !text.is_empty())
-                .map(|text| format!(", with {text}"));
-            sentences.push(format!(
-                "Read {}{tool}{}.",
-                input.form.label(),
-                providers.unwrap_or_default()
-            ));
-        }
-        sentences.extend(self.inputs.iter().flat_map(|input| &input.hints).cloned());
-        let mut seen = std::collections::BTreeSet::new();
-        sentences.retain(|sentence| seen.insert(sentence.clone()));
-        sentences.join(" ")
-    }
 }

@@ -2,8 +2,8 @@
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd, html};
 
-use crate::Report;
 use crate::markdown::{self, Links};
+use crate::model::Report;
 
 const HEAD: &str = r#"<!doctype html>
 <html lang="en">

@@ -4,37 +4,10 @@ use std::{fmt, io};
 
 use serde::Deserialize;
 
-use crate::Report;
-
-/// A stored report that cannot be opened. The message says why.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct OpenError(pub(crate) String);
-
-/// A report that was made earlier, perhaps by someone else.
-#[doc(hidden)]
-pub enum Stored {
-    Json(String),
-    /// The payload of a link.
-    Link(String),
-}
-
-impl Stored {
-    pub fn open(&self) -> Result<Report, OpenError> {
-        let report = match self {
-            Self::Json(text) => Report::from_json(text),
-            Self::Link(payload) => crate::link::decode(payload),
-        };
-        report.map(|report| Report {
-            is_reopened: true,
-            ..report
-        })
-    }
-}
+use crate::model::Report;
+use crate::vocabulary::NEEDS_NEWER;
 
 impl Report {
-    /// The value of the `schema` field that this release writes.
-    pub const SCHEMA: u32 = 1;
-
     /// The report as compact JSON. The same report always gives the same bytes.
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("a report has only string keys")
@@ -46,38 +19,16 @@ impl Report {
         Ok(serde_json::to_writer(out, self)?)
     }
 
-    /// Opens a report that this or an earlier release wrote.
+    /// Opens a report that any release wrote, unless its `schema` is above [`Self::SCHEMA`].
+    /// Kinds that a later release added are kept by name, and fields that it added are dropped.
     pub fn from_json(text: &str) -> Result<Self, OpenError> {
-        #[derive(Deserialize)]
-        struct Header {
-            schema: u32,
+        let report: Self = serde_json::from_str(text).map_err(|error| diagnose(text, &error))?;
+        if report.schema > Self::SCHEMA {
+            return Err(newer_format(report.schema));
         }
-
-        let report = serde_json::from_str::<Self>(text);
-        let schema = report
-            .as_ref()
-            .map(|it| it.schema)
-            .or_else(|_| serde_json::from_str(text).map(|it: Header| it.schema));
-        if let Some(schema) = schema.ok().filter(|schema| *schema > Self::SCHEMA) {
-            return Err(OpenError(format!(
-                "This report has format {schema}, which needs a newer whyplan."
-            )));
-        }
-        let report = report.map_err(|error| {
-            let fault = if error.is_eof() { "cut off" } else { "damaged" };
-            OpenError(format!(
-                "The report is {fault} at line {}, column {}.",
-                error.line(),
-                error.column()
-            ))
-        })?;
         // Views index `changes` by these.
-        if report
-            .stories
-            .iter()
-            .flat_map(|story| &story.changes)
-            .any(|index| *index >= report.changes.len())
-        {
+        let mut positions = report.stories.iter().flat_map(|story| &story.changes);
+        if positions.any(|index| *index >= report.changes.len()) {
             return Err(OpenError(
                 "The report is damaged: a story names a change that is not there.".into(),
             ));
@@ -86,6 +37,10 @@ impl Report {
     }
 }
 
+/// A stored report that cannot be opened. The message says why.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct OpenError(pub(crate) String);
+
 impl fmt::Display for OpenError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.0)
@@ -93,3 +48,33 @@ impl fmt::Display for OpenError {
 }
 
 impl std::error::Error for OpenError {}
+
+fn diagnose(text: &str, error: &serde_json::Error) -> OpenError {
+    #[derive(Deserialize)]
+    struct Header {
+        schema: u32,
+    }
+
+    if let Ok(Header { schema }) = serde_json::from_str(text)
+        && schema > Report::SCHEMA
+    {
+        return newer_format(schema);
+    }
+    // serde's own messages quote the input, so only ours are passed on.
+    let message = error.to_string();
+    if message.starts_with(NEEDS_NEWER) {
+        return OpenError(message + ".");
+    }
+    let fault = if error.is_eof() { "cut off" } else { "damaged" };
+    OpenError(format!(
+        "The report is {fault} at line {}, column {}.",
+        error.line(),
+        error.column()
+    ))
+}
+
+fn newer_format(schema: u32) -> OpenError {
+    OpenError(format!(
+        "This report has format {schema}, which needs a newer whyplan."
+    ))
+}

@@ -1,48 +1,24 @@
-//! The closed vocabularies of a report. Their JSON names are a public contract.
+//! The vocabularies of a report. Their JSON names are a public contract.
+//!
+//! A later release may add to any of them but [`Severity`]. Only a report is read with that in
+//! mind: `from_name` and `Deserialize` refuse a name that is not listed here, as settings and facts
+//! need.
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 
-/// Declares an enum with each variant's JSON name and the label that people see.
-macro_rules! vocabulary {
-    ($(#[$about:meta])* $name:ident { $($(#[$doc:meta])* $variant:ident = $json:literal, $label:literal;)+ }) => {
-        $(#[$about])*
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-        pub enum $name {
-            $($(#[$doc])* #[serde(rename = $json)] $variant,)+
-        }
+use crate::vocabulary::{NEEDS_NEWER, vocabulary};
 
-        impl $name {
-            pub const ALL: &[Self] = &[$(Self::$variant),+];
-
-            pub fn name(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $json,)+
-                }
-            }
-
-            pub fn label(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $label,)+
-                }
-            }
-
-            pub fn from_name(name: &str) -> Option<Self> {
-                Self::ALL.iter().copied().find(|kind| kind.name() == name)
-            }
-        }
-    };
-}
-
-vocabulary! {
-    /// How much harm a change can do.
-    Severity {
-        None = "none", "None";
-        Low = "low", "Low";
-        Medium = "medium", "Medium";
-        High = "high", "High";
-        Critical = "critical", "Critical";
-    }
+/// How much harm a change can do. Gates compare these, so a new level would need a new `schema`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    None,
+    Low,
+    Medium,
+    High,
+    Critical,
 }
 
 vocabulary! {
@@ -125,6 +101,7 @@ vocabulary! {
 }
 
 vocabulary! {
+    /// What a fix is written in.
     Language {
         Hcl = "hcl", "HCL";
         Shell = "shell", "Shell";
@@ -153,6 +130,16 @@ vocabulary! {
     }
 }
 
+vocabulary! {
+    /// What a notice tells of.
+    NoticeKind {
+        Error = "error", "Error";
+        Warning = "warning", "Warning";
+        FailedCheck = "failed-check", "Failed check";
+        Invocation = "invocation", "Action";
+    }
+}
+
 impl Action {
     /// The sign that Terraform prints.
     pub fn sign(self, order: Option<Order>) -> &'static str {
@@ -166,7 +153,48 @@ impl Action {
             (Self::Read, _) => "<=",
             (Self::Forget, _) => ".",
             (Self::NoOp, _) => "=",
-            (Self::Unknown, _) => "?",
+            (Self::Unknown | Self::Unfamiliar(_), _) => "?",
         }
+    }
+}
+
+impl Severity {
+    pub const ALL: &[Self] = &[
+        Self::None,
+        Self::Low,
+        Self::Medium,
+        Self::High,
+        Self::Critical,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::None => "none",
+            Self::Low => "low",
+            Self::Medium => "medium",
+            Self::High => "high",
+            Self::Critical => "critical",
+        }
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::None => "None",
+            Self::Low => "Low",
+            Self::Medium => "Medium",
+            Self::High => "High",
+            Self::Critical => "Critical",
+        }
+    }
+
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|level| level.name() == name)
+    }
+
+    /// Reads a field of a report.
+    pub(crate) fn read<'de, D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        Self::from_name(&String::deserialize(source)?).ok_or_else(|| {
+            Error::custom(format_args!("{NEEDS_NEWER}: it has an unfamiliar severity"))
+        })
     }
 }

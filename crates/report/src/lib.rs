@@ -3,6 +3,7 @@
 //! The stable interface is [`Report::to_json`], [`Report::from_json`] and the JSON itself, which
 //! `docs/report.schema.json` describes. The Rust types behind it grow with each release.
 
+mod about;
 #[doc(hidden)]
 pub mod digest;
 #[cfg(feature = "html")]
@@ -22,10 +23,12 @@ mod parts;
 pub mod prose;
 #[doc(hidden)]
 pub mod rule_page;
+mod stored;
 mod texts;
 mod values;
+mod vocabulary;
 
 pub use json::OpenError;
-#[doc(hidden)]
-pub use json::Stored;
 pub use model::Report;
+#[doc(hidden)]
+pub use stored::Stored;

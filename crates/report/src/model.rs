@@ -1,13 +1,18 @@
 //! The report's types, which are also its JSON. A field may be added, never removed or retyped.
 //!
-//! Sentences mark code with backticks, as Markdown does, and use no other markup: see [`crate::prose`].
-//! They write a value as an HCL literal, which is how a report is later stripped of values.
+//! Sentences mark code with backticks, as Markdown does, and use no other markup: see
+//! [`crate::prose`]. They write a value as an HCL literal, which is how a report is later stripped
+//! of values.
+
+use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::kinds::NoticeKind;
 use crate::kinds::{
     Action, CauseKind, Confidence, Edit, Form, Language, Order, RiskKind, Severity, VersionKind,
 };
+use crate::vocabulary::{open, open_optional};
 
 macro_rules! records {
     ($($item:item)+) => {$(
@@ -80,6 +85,7 @@ records! {
     }
 
     pub struct Verdict {
+        #[serde(deserialize_with = "Severity::read")]
         pub severity: Severity,
         /// False for a plan that is errored, targeted, cut off or partly understood. A warning says why.
         pub complete: bool,
@@ -91,6 +97,7 @@ records! {
 
     pub struct PlanInput {
         pub unit: Option<String>,
+        #[serde(deserialize_with = "open")]
         pub form: Form,
         /// The release of Terraform or OpenTofu.
         pub tool_version: Option<String>,
@@ -110,6 +117,7 @@ records! {
         pub unit: Option<String>,
         /// The address at which the story starts.
         pub root: String,
+        #[serde(deserialize_with = "Severity::read")]
         pub severity: Severity,
         pub title: String,
         /// Positions in `changes`. A cause comes before its consequences.
@@ -129,13 +137,16 @@ records! {
         pub resource_type: String,
         /// The module instance; empty at the root.
         pub module: String,
+        #[serde(deserialize_with = "open")]
         pub action: Action,
         #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[serde(deserialize_with = "open_optional")]
         pub order: Option<Order>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub moved_from: Option<String>,
         #[serde(default, skip_serializing_if = "is_false")]
         pub imported: bool,
+        #[serde(deserialize_with = "Severity::read")]
         pub severity: Severity,
         /// whyplan has no facts about this type, so its risks are guessed and an empty list proves nothing.
         #[serde(default, skip_serializing_if = "is_false")]
@@ -154,10 +165,12 @@ records! {
     }
 
     pub struct Cause {
+        #[serde(deserialize_with = "open")]
         pub kind: CauseKind,
         /// The id of the rule that found it. Reports of the first release have none.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub rule: Option<String>,
+        #[serde(deserialize_with = "open")]
         pub confidence: Confidence,
         /// The address at the start of the chain of causes; the change's own where it starts there.
         pub root: String,
@@ -173,11 +186,14 @@ records! {
     }
 
     pub struct Risk {
+        #[serde(deserialize_with = "open")]
         pub kind: RiskKind,
         /// The id of the rule that found it. Reports of the first release have none.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub rule: Option<String>,
+        #[serde(deserialize_with = "open")]
         pub confidence: Confidence,
+        #[serde(deserialize_with = "Severity::read")]
         pub severity: Severity,
         pub explanation: String,
         /// The reason for which `whyplan.toml` accepts it.
@@ -188,6 +204,7 @@ records! {
     /// A version that moves, or a provider release that bears on the change.
     pub struct VersionNote {
         pub attribute: String,
+        #[serde(deserialize_with = "open")]
         pub kind: VersionKind,
         /// The id of the rule that found it. Reports of the first release have none.
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -202,6 +219,7 @@ records! {
     pub struct Fix {
         pub title: String,
         pub code: String,
+        #[serde(deserialize_with = "open")]
         pub language: Language,
         /// What the fix gives up, or needs first.
         pub cost: String,
@@ -214,6 +232,7 @@ records! {
     pub struct DiffRow {
         /// As HCL writes it. It continues into a decoded document.
         pub path: String,
+        #[serde(deserialize_with = "open")]
         pub edit: Edit,
         #[serde(default, skip_serializing_if = "is_false")]
         pub forces: bool,
@@ -221,6 +240,7 @@ records! {
         #[serde(default, skip_serializing_if = "is_false")]
         pub minor: bool,
         #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[serde(deserialize_with = "open_optional")]
         pub cause: Option<CauseKind>,
         /// The encodings that were undone, outermost first.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -247,6 +267,7 @@ records! {
     }
 
     pub struct DiffLine {
+        #[serde(deserialize_with = "open")]
         pub edit: Edit,
         pub line: Shown,
     }
@@ -254,6 +275,7 @@ records! {
     pub struct Output {
         pub unit: Option<String>,
         pub name: String,
+        #[serde(deserialize_with = "open")]
         pub action: Action,
         pub diff: Vec<DiffRow>,
     }
@@ -262,6 +284,7 @@ records! {
         pub unit: Option<String>,
         pub address: String,
         /// `update` or `delete`: what happened outside Terraform.
+        #[serde(deserialize_with = "open")]
         pub action: Action,
         /// The plan undoes it, or a change depends on it.
         pub matters: bool,
@@ -270,23 +293,18 @@ records! {
 
     pub struct Notice {
         pub unit: Option<String>,
+        #[serde(deserialize_with = "open")]
         pub kind: NoticeKind,
         pub address: Option<String>,
         /// Plain text, with no markup.
         pub message: String,
     }
-
-    #[derive(Copy)]
-    #[serde(rename_all = "kebab-case")]
-    pub enum NoticeKind {
-        Error,
-        Warning,
-        FailedCheck,
-        Invocation,
-    }
 }
 
 impl Report {
+    /// The value of the `schema` field that this release writes.
+    pub const SCHEMA: u32 = 1;
+
     #[doc(hidden)]
     pub fn empty() -> Self {
         Self {
@@ -309,34 +327,62 @@ impl Report {
             is_reopened: false,
         }
     }
-}
 
-impl NoticeKind {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Error => "Error",
-            Self::Warning => "Warning",
-            Self::FailedCheck => "Failed check",
-            Self::Invocation => "Action",
-        }
+    /// Positions in `changes`, worst first, and among equals in the order of the stories.
+    pub(crate) fn worst_first(&self) -> Vec<usize> {
+        let told = self.stories.iter().flat_map(|story| &story.changes);
+        let mut order: Vec<usize> = told.copied().collect();
+        order.sort_by_key(|index| Reverse(self.changes[*index].severity));
+        order
     }
 }
 
 impl DiffRow {
     pub fn new(path: String, edit: Edit) -> Self {
-        let (decoded, lines) = (Vec::new(), Vec::new());
         Self {
             path,
             edit,
             forces: false,
             minor: false,
             cause: None,
-            decoded,
+            decoded: Vec::new(),
             before: None,
             after: None,
-            lines,
+            lines: Vec::new(),
             note: None,
         }
+    }
+
+    /// The old and the new value, as far as the row has them.
+    pub fn sides(&self) -> Vec<(Edit, &Shown)> {
+        let before = self.before.iter().map(|value| (Edit::Remove, value));
+        let after = self.after.iter().map(|value| (Edit::Add, value));
+        before.chain(after).collect()
+    }
+
+    /// What a view in plain text says beside the row: how it was decoded, and an unfamiliar cause.
+    pub fn remarks(&self) -> Vec<String> {
+        let mut remarks = Vec::new();
+        if !self.decoded.is_empty() {
+            remarks.push(format!("decoded from {}", self.decoded.join(", ")));
+        }
+        if let Some(cause) = &self.cause
+            && !cause.is_familiar()
+        {
+            remarks.push(format!("cause: {}", cause.label()));
+        }
+        remarks
+    }
+}
+
+impl Fix {
+    /// The title and the cost, and the language where it is unfamiliar.
+    pub fn sentences(&self) -> String {
+        let mut sentences = format!("{}. {}", self.title, self.cost);
+        if !self.language.is_familiar() {
+            sentences += &format!(" The code is in {}.", self.language.phrase());
+        }
+        sentences
     }
 }
 
@@ -349,7 +395,8 @@ impl Shown {
         }
     }
 
-    /// The text in pieces, each with whether it is highlighted. A range that does not fit is ignored.
+    /// The text in pieces, each with whether it is highlighted. A range that does not fit is
+    /// ignored.
     pub fn pieces(&self) -> Vec<(&str, bool)> {
         let mut pieces = Vec::new();
         let mut done = 0;
@@ -397,8 +444,8 @@ impl Change {
     }
 
     /// What happens to the object, in a few words.
-    pub fn action_label(&self) -> &'static str {
-        match self.action {
+    pub fn action_label(&self) -> &str {
+        match &self.action {
             Action::NoOp if self.imported => "import",
             Action::NoOp => "move",
             other => other.label(),

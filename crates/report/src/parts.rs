@@ -4,40 +4,30 @@
 use std::mem::take;
 use std::vec::IntoIter;
 
-use crate::Report;
+use crate::model::Report;
 
 const ITEMS: usize = 100;
 
 impl Report {
     #[doc(hidden)]
     pub fn into_parts(mut self) -> impl Iterator<Item = String> {
-        fn stretch<T>(items: &mut IntoIter<T>) -> Vec<T> {
-            items.take(ITEMS).collect()
-        }
-        let (mut stories, mut changes) = (
-            take(&mut self.stories).into_iter(),
-            take(&mut self.changes).into_iter(),
-        );
-        let (mut drift, mut outputs) = (
-            take(&mut self.drift).into_iter(),
-            take(&mut self.outputs).into_iter(),
-        );
-        let longest = stories
-            .len()
-            .max(changes.len())
-            .max(drift.len())
-            .max(outputs.len());
-        let rests = std::iter::once(self).chain(std::iter::repeat_with(Self::empty));
-        rests.take(longest.div_ceil(ITEMS).max(1)).map(move |rest| {
-            let (stories, changes) = (stretch(&mut stories), stretch(&mut changes));
-            Self {
-                stories,
-                changes,
+        let mut stories = take(&mut self.stories).into_iter();
+        let mut changes = take(&mut self.changes).into_iter();
+        let mut drift = take(&mut self.drift).into_iter();
+        let mut outputs = take(&mut self.outputs).into_iter();
+        let lengths = [stories.len(), changes.len(), drift.len(), outputs.len()];
+        let count = lengths.into_iter().fold(1, usize::max).div_ceil(ITEMS);
+        // The first part also holds all that is not in a long list.
+        let frames = std::iter::once(self).chain(std::iter::repeat_with(Self::empty));
+        frames.take(count).map(move |frame| {
+            let part = Self {
+                stories: stretch(&mut stories),
+                changes: stretch(&mut changes),
                 drift: stretch(&mut drift),
                 outputs: stretch(&mut outputs),
-                ..rest
-            }
-            .to_json()
+                ..frame
+            };
+            part.to_json()
         })
     }
 
@@ -54,4 +44,8 @@ impl Report {
         report.outputs.extend(part.outputs);
         Some(report)
     }
+}
+
+fn stretch<T>(items: &mut IntoIter<T>) -> Vec<T> {
+    items.take(ITEMS).collect()
 }

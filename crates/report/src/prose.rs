@@ -15,11 +15,9 @@ pub fn code(text: impl std::fmt::Display) -> String {
     let mut span = String::with_capacity(48);
     let _ = write!(span, "`{text}`");
     let text = &span[1..span.len() - 1];
-    if matches!(text.as_bytes(), [b'!'..=b'~', .., b'!'..=b'~'])
-        && text
-            .bytes()
-            .all(|byte| matches!(byte, b' '..=b'_' | b'a'..=b'~'))
-    {
+    // Nearly all text is ASCII with no backtick, and no space at either end.
+    let is_plain = |byte: u8| matches!(byte, b' '..=b'~') && byte != b'`';
+    if !text.is_empty() && text.trim() == text && text.bytes().all(is_plain) {
         return span;
     }
     let text = printable(text, &[]);
@@ -90,12 +88,13 @@ pub fn printable<'a>(text: &'a str, allowed: &[char]) -> Cow<'a, str> {
     Cow::Owned(safe)
 }
 
-/// A release as someone typed it, if it has all three numbers: `5.2` might be on its way to `5.25.0`.
+/// A release as someone typed it, if it has all three numbers: `5.2` might be on its way to
+/// `5.25.0`.
 pub fn release_number(typed: &str) -> Option<&str> {
     let number = typed.trim().trim_start_matches('v');
-    let parts = number.split('-').next()?.split('.');
-    (parts.clone().count() == 3 && parts.into_iter().all(|part| part.parse::<u32>().is_ok()))
-        .then_some(number)
+    let parts: Vec<&str> = number.split('-').next()?.split('.').collect();
+    let is_whole = parts.len() == 3 && parts.iter().all(|part| part.parse::<u32>().is_ok());
+    is_whole.then_some(number)
 }
 
 /// "1 change", "2 changes".

@@ -1,6 +1,6 @@
 //! A report with no values, for sharing where even those must not go.
 
-use crate::model::{DiffRow, Fix, Report};
+use crate::model::{Change, DiffRow, Fix, Report};
 use crate::prose::{Span, code, spans};
 
 const GONE: &str = "…";
@@ -9,38 +9,39 @@ impl Report {
     /// Keeps addresses, attribute names, causes and risks.
     #[doc(hidden)]
     pub fn without_values(mut self) -> Self {
-        for change in &mut self.changes {
-            let cause = &mut change.cause;
-            let risks = change.risks.iter_mut().map(|risk| &mut risk.explanation);
-            cause
-                .evidence
-                .iter_mut()
-                .chain([&mut cause.explanation])
-                .chain(risks)
-                .for_each(clear_sentence);
-            cause.attribute.iter_mut().for_each(clear_path);
-            for note in &mut change.versions {
-                (note.from, note.to) = (None, None);
-                clear_sentence(&mut note.explanation);
-                clear_path(&mut note.attribute);
-            }
-            change.fixes.iter_mut().for_each(clear_fix);
-            clear_rows(&mut change.diff);
+        self.changes.iter_mut().for_each(clear_change);
+        for story in &mut self.stories {
+            clear_sentence(&mut story.title);
         }
-        self.stories
-            .iter_mut()
-            .for_each(|story| clear_sentence(&mut story.title));
-        self.outputs
-            .iter_mut()
-            .map(|it| &mut it.diff)
-            .chain(self.drift.iter_mut().map(|it| &mut it.diff))
-            .for_each(clear_rows);
-        self.notices
-            .iter_mut()
-            .for_each(|notice| notice.message = GONE.into());
+        for output in &mut self.outputs {
+            clear_rows(&mut output.diff);
+        }
+        for drift in &mut self.drift {
+            clear_rows(&mut drift.diff);
+        }
+        for notice in &mut self.notices {
+            notice.message = GONE.into();
+        }
         self.left_out.get_or_insert_default().values = true;
         self
     }
+}
+
+fn clear_change(change: &mut Change) {
+    let cause = &mut change.cause;
+    clear_sentence(&mut cause.explanation);
+    cause.evidence.iter_mut().for_each(clear_sentence);
+    cause.attribute.iter_mut().for_each(clear_path);
+    for risk in &mut change.risks {
+        clear_sentence(&mut risk.explanation);
+    }
+    for note in &mut change.versions {
+        (note.from, note.to) = (None, None);
+        clear_sentence(&mut note.explanation);
+        clear_path(&mut note.attribute);
+    }
+    change.fixes.iter_mut().for_each(clear_fix);
+    clear_rows(&mut change.diff);
 }
 
 /// A sentence writes a value as an HCL literal, which no name or address looks like.
@@ -61,11 +62,12 @@ fn clear_sentence(sentence: &mut String) {
     *sentence = spans(sentence).into_iter().map(part).collect();
 }
 
-/// A list element goes by its name, as in `env[name="A"]`, and that is a value. The path ends there.
+/// A list element goes by its name, as in `env[name="A"]`, and that is a value. The path ends
+/// there.
 fn clear_path(path: &mut String) {
     let named = path.match_indices('[').find(|(at, _)| {
         path[at + 1..]
-            .trim_start_matches(|it: char| it.is_ascii_alphabetic() || it == '_')
+            .trim_start_matches(|letter: char| letter.is_ascii_alphabetic() || letter == '_')
             .starts_with("=\"")
     });
     if let Some((at, _)) = named {
@@ -87,17 +89,25 @@ fn clear_rows(rows: &mut Vec<DiffRow>) {
 fn clear_fix(fix: &mut Fix) {
     clear_sentence(&mut fix.title);
     clear_sentence(&mut fix.cost);
+    // There is no telling where such code has its values.
+    if !fix.language.is_familiar() {
+        fix.code = GONE.into();
+        return;
+    }
     if fix.code.contains("required_providers {") {
         return;
     }
-    let line = |line: &str| match line.split_once(" = ") {
-        Some((name, value))
-            if !matches!(name.trim(), "from" | "to" | "ignore_changes")
-                && !matches!(value, "true" | "false" | "null" | "[]") =>
-        {
-            format!("{name} = \"{GONE}\"")
-        }
-        _ => line.to_owned(),
+    let lines: Vec<String> = fix.code.lines().map(line_without_value).collect();
+    fix.code = lines.join("\n");
+}
+
+fn line_without_value(line: &str) -> String {
+    let Some((name, value)) = line.split_once(" = ") else {
+        return line.to_owned();
     };
-    fix.code = fix.code.lines().map(line).collect::<Vec<_>>().join("\n");
+    let holds_names = matches!(name.trim(), "from" | "to" | "ignore_changes");
+    if holds_names || matches!(value, "true" | "false" | "null" | "[]") {
+        return line.to_owned();
+    }
+    format!("{name} = \"{GONE}\"")
 }

@@ -189,7 +189,7 @@ fn weight(
             }
         }
         CauseKind::Edit | CauseKind::Readdress | CauseKind::Forced => 4,
-        CauseKind::Unknown => 2,
+        CauseKind::Unknown | CauseKind::Unfamiliar(_) => 2,
         CauseKind::ProviderDefault => 1,
         CauseKind::Equivalent => 0,
     };

@@ -6,121 +6,107 @@ use whyplan_report::kinds::Edit;
 use whyplan_report::model::{DiffRow, Shown};
 use whyplan_report::prose::count;
 
-use super::page::{BOLD, DIM, GREEN, PLAIN, Page, RED, YELLOW};
+use super::page::{BOLD, DIM, GREEN, PLAIN, Page, RED, Styled, YELLOW};
 
 /// Rows of one change that are shown without `--verbose`.
 const MOST_ROWS: usize = 12;
+const ARROW: &str = " -> ";
 
 pub fn write(page: &mut Page, indent: usize, rows: &[DiffRow], verbose: bool) {
-    let shown: Vec<&DiffRow> = rows
-        .iter()
-        .filter(|row| verbose || !row.minor)
-        .take(if verbose { usize::MAX } else { MOST_ROWS })
-        .collect();
-    shown.iter().for_each(|row| write_row(page, indent, row));
+    let mut shown: Vec<&DiffRow> = rows.iter().collect();
+    if !verbose {
+        shown.retain(|row| !row.minor);
+        shown.truncate(MOST_ROWS);
+    }
+    for row in &shown {
+        write_row(page, indent, row);
+    }
     if shown.len() < rows.len() {
-        page.line(
-            indent + 2,
-            [(
-                DIM,
-                format!(
-                    "({} folded)",
-                    count(rows.len() - shown.len(), "more attribute")
-                )
-                .as_str(),
-            )],
+        let folded = count(rows.len() - shown.len(), "more attribute");
+        page.line(indent + 2, &[(DIM, &format!("({folded} folded)"))]);
+    }
+}
+
+fn write_row(page: &mut Page, indent: usize, row: &DiffRow) {
+    let sides = row.sides();
+    let is_inline = fits_one_line(page, indent + 2 + display_width(&row.path), &sides);
+    let mut line = vec![
+        (colour(&row.edit), row.edit.label()),
+        (PLAIN, " "),
+        (if row.forces { BOLD } else { PLAIN }, row.path.as_str()),
+    ];
+    if is_inline {
+        for (separator, (edit, value)) in [" = ", ARROW].into_iter().zip(&sides) {
+            line.push((DIM, separator));
+            line.extend(pieces(value, edit));
+        }
+    }
+    if row.forces {
+        line.push((RED.bold(), "  # forces replacement"));
+    }
+    let remarks: Vec<String> = row.note.iter().cloned().chain(row.remarks()).collect();
+    let comment = format!("  # {}", remarks.join("; "));
+    if !remarks.is_empty() {
+        line.push((DIM, &comment));
+    }
+    page.line(indent, &line);
+
+    if !is_inline {
+        for (edit, value) in &sides {
+            write_value(page, indent + 4, edit, value);
+        }
+    }
+    for line in &row.lines {
+        write_signed(
+            page,
+            indent + 4,
+            &line.edit,
+            &pieces(&line.line, &line.edit),
         );
     }
 }
 
-fn colour(edit: Edit) -> Style {
+fn fits_one_line(page: &Page, mut column: usize, sides: &[(Edit, &Shown)]) -> bool {
+    for (_, value) in sides {
+        if value.text.contains('\n') {
+            return false;
+        }
+        column += ARROW.len() + display_width(&value.text);
+    }
+    column <= page.width
+}
+
+fn write_value(page: &mut Page, indent: usize, edit: &Edit, value: &Shown) {
+    if !value.text.contains('\n') {
+        return write_signed(page, indent, edit, &pieces(value, edit));
+    }
+    for line in value.text.lines() {
+        write_signed(page, indent, edit, &[(colour(edit), line)]);
+    }
+}
+
+fn write_signed(page: &mut Page, indent: usize, edit: &Edit, parts: &[Styled<'_>]) {
+    let sign = [(colour(edit), edit.label()), (PLAIN, " ")];
+    page.line(indent, &[&sign, parts].concat());
+}
+
+/// The value, with the words that differ from the other side set off.
+fn pieces<'a>(value: &'a Shown, edit: &Edit) -> Vec<Styled<'a>> {
+    let style = if value.placeholder { DIM } else { colour(edit) };
+    let styled = |(text, is_changed)| {
+        if is_changed {
+            return (style.bold().underline(), text);
+        }
+        (style, text)
+    };
+    value.pieces().into_iter().map(styled).collect()
+}
+
+fn colour(edit: &Edit) -> Style {
     match edit {
         Edit::Add => GREEN,
         Edit::Remove => RED,
-        Edit::Change => YELLOW,
+        Edit::Change | Edit::Unfamiliar(_) => YELLOW,
         Edit::Keep | Edit::Skip => DIM,
     }
-}
-
-fn pieces(value: &Shown, style: Style) -> Vec<(Style, &str)> {
-    let style = if value.placeholder { DIM } else { style };
-    value
-        .pieces()
-        .into_iter()
-        .map(|(text, changed)| {
-            (
-                if changed {
-                    style.bold().underline()
-                } else {
-                    style
-                },
-                text,
-            )
-        })
-        .collect()
-}
-
-fn write_row(page: &mut Page, indent: usize, row: &DiffRow) {
-    let mut remarks: Vec<String> = row.note.iter().cloned().collect();
-    remarks.extend(
-        (!row.decoded.is_empty()).then(|| format!("decoded from {}", row.decoded.join(", "))),
-    );
-    let remarks = if remarks.is_empty() {
-        String::new()
-    } else {
-        format!("  # {}", remarks.join("; "))
-    };
-    let tail = [
-        (
-            RED.bold(),
-            if row.forces {
-                "  # forces replacement"
-            } else {
-                ""
-            },
-        ),
-        (DIM, remarks.as_str()),
-    ];
-    let mut line = vec![
-        (colour(row.edit), row.edit.label()),
-        (PLAIN, " "),
-        (if row.forces { BOLD } else { PLAIN }, row.path.as_str()),
-    ];
-
-    let sides: Vec<(Edit, &Shown)> = [(Edit::Remove, &row.before), (Edit::Add, &row.after)]
-        .into_iter()
-        .filter_map(|(edit, side)| Some((edit, side.as_ref()?)))
-        .collect();
-    let length: usize = sides
-        .iter()
-        .map(|(_, side)| display_width(&side.text) + 4)
-        .sum();
-    let fits = sides.iter().all(|(_, side)| !side.text.contains('\n'))
-        && indent + 2 + display_width(&row.path) + length <= page.width;
-    for (position, (edit, side)) in sides.iter().enumerate().filter(|_| fits) {
-        line.push((DIM, if position == 0 { " = " } else { " -> " }));
-        line.extend(pieces(side, colour(*edit)));
-    }
-    page.line(indent, line.into_iter().chain(tail));
-
-    let mut signed = |edit: Edit, parts: Vec<(Style, &str)>| {
-        page.line(
-            indent + 4,
-            [(colour(edit), edit.label()), (PLAIN, " ")]
-                .into_iter()
-                .chain(parts),
-        )
-    };
-    for (edit, side) in sides.into_iter().filter(|_| !fits) {
-        if side.text.contains('\n') {
-            side.text
-                .lines()
-                .for_each(|text| signed(edit, vec![(colour(edit), text)]));
-        } else {
-            signed(edit, pieces(side, colour(edit)));
-        }
-    }
-    row.lines
-        .iter()
-        .for_each(|it| signed(it.edit, pieces(&it.line, colour(it.edit))));
 }

@@ -1,4 +1,5 @@
-//! Lines of styled text, wrapped to a width. All text passes through here, so none can drive the terminal.
+//! Lines of styled text, wrapped to a width. All text passes through here, so none can drive the
+//! terminal.
 
 use std::fmt::Write;
 
@@ -15,59 +16,86 @@ pub const YELLOW: Style = AnsiColor::Yellow.on_default();
 pub const CYAN: Style = AnsiColor::Cyan.on_default();
 pub const MAGENTA: Style = AnsiColor::Magenta.on_default();
 
+/// A piece of text and how it looks.
+pub type Styled<'a> = (Style, &'a str);
+
 pub struct Page {
     pub text: String,
     pub width: usize,
 }
 
 impl Page {
+    pub fn new(width: usize) -> Self {
+        let text = String::new();
+        Self { text, width }
+    }
+
     pub fn blank(&mut self) {
         self.text.push('\n');
     }
 
+    pub fn heading(&mut self, text: &str) {
+        self.blank();
+        self.line(0, &[(BOLD, text)]);
+    }
+
     /// One line that is never wrapped: code, or a part of a diff.
-    pub fn line<'a>(&mut self, indent: usize, parts: impl IntoIterator<Item = (Style, &'a str)>) {
-        let mut parts = parts
-            .into_iter()
-            .filter(|(_, text)| !text.is_empty())
-            .peekable();
-        self.text.extend(std::iter::repeat_n(
-            ' ',
-            if parts.peek().is_some() { indent } else { 0 },
-        ));
-        parts.for_each(|(style, text)| self.put(style, text));
+    pub fn line(&mut self, indent: usize, parts: &[Styled<'_>]) {
+        if parts.iter().any(|(_, text)| !text.is_empty()) {
+            self.indent(indent);
+        }
+        for (style, text) in parts {
+            self.put(*style, text);
+        }
         self.blank();
     }
 
-    /// A label and a sentence, with later lines indented to where the sentence starts. Code is not broken.
-    pub fn paragraph(&mut self, indent: usize, label: (Style, &str), style: Style, sentence: &str) {
+    pub fn paragraph(&mut self, indent: usize, sentences: &[Styled<'_>]) {
+        self.labelled(indent, (PLAIN, ""), sentences);
+    }
+
+    /// Later lines are indented to where the sentences start. Code is not broken.
+    pub fn labelled(&mut self, indent: usize, label: Styled<'_>, sentences: &[Styled<'_>]) {
         let margin = indent + display_width(label.1);
-        self.text.extend(std::iter::repeat_n(' ', indent));
+        self.indent(indent);
         self.put(label.0, label.1);
         let mut column = margin;
-        for word in words(sentence, style) {
+        for word in sentences.iter().flat_map(words) {
             let length: usize = word.iter().map(|(_, text)| display_width(text)).sum();
             if column > margin && column + 1 + length > self.width {
                 self.blank();
-                self.text.extend(std::iter::repeat_n(' ', margin));
+                self.indent(margin);
                 column = margin;
             } else if column > margin {
                 self.text.push(' ');
                 column += 1;
             }
-            word.iter().for_each(|(style, text)| self.put(*style, text));
+            for (style, text) in &word {
+                self.put(*style, text);
+            }
             column += length;
         }
         self.blank();
     }
 
+    fn indent(&mut self, columns: usize) {
+        self.text.extend(std::iter::repeat_n(' ', columns));
+    }
+
     fn put(&mut self, style: Style, text: &str) {
+        if text.is_empty() {
+            return;
+        }
         let _ = write!(self.text, "{style}{}{style:#}", printable(text, &['\t']));
     }
 }
 
-/// The pieces between which a line may break. A code span keeps its backticks, for when there is no colour.
-fn words(sentence: &str, style: Style) -> Vec<Vec<(Style, String)>> {
+/// The pieces between which a line may break. A code span keeps its backticks, for when there is no
+/// colour.
+fn words(&(style, sentence): &Styled<'_>) -> Vec<Vec<(Style, String)>> {
+    if sentence.is_empty() {
+        return Vec::new();
+    }
     let mut words: Vec<Vec<(Style, String)>> = vec![Vec::new()];
     for span in spans(sentence) {
         let pieces: Vec<(Style, String)> = match span {

@@ -1,5 +1,5 @@
-//! The stored form of a link's payload: `1.` and then, in URL-safe base64, the CRC-32 of the report's
-//! JSON (big-endian) and that JSON as raw DEFLATE with `dictionary-1.txt` preset.
+//! The stored form of a link's payload: `1.` and then, in URL-safe base64, the CRC-32 of the
+//! report's JSON (big-endian) and that JSON as raw DEFLATE with `dictionary-1.txt` preset.
 //!
 //! Links that people have stored must open for ever. Never change that dictionary: add a version.
 
@@ -10,11 +10,13 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use flate2::read::DeflateDecoder;
 use flate2::{Compress, Compression, FlushCompress, Status};
 
-use crate::{OpenError, Report};
+use crate::json::OpenError;
+use crate::model::Report;
 
 const VERSION: u32 = 1;
 const DICTIONARY: &[u8] = include_bytes!("dictionary-1.txt");
-/// A link may expand to this much JSON. No link that fits a URL and was honestly made comes near it.
+/// A link may expand to this much JSON. No link that fits a URL and was honestly made comes near
+/// it.
 const MAX_EXPANDED: usize = 16 << 20;
 
 /// The payload, or `None` if it would be longer than `most` characters.
@@ -37,14 +39,14 @@ pub fn encode(report: &Report, most: usize) -> Option<String> {
     let status = compressor
         .compress_vec(json.as_bytes(), &mut bytes, FlushCompress::Finish)
         .ok()?;
-    Some(format!("{VERSION}.{}", URL_SAFE_NO_PAD.encode(bytes)))
-        .filter(|payload| status == Status::StreamEnd && payload.len() <= most)
+    let payload = format!("{VERSION}.{}", URL_SAFE_NO_PAD.encode(bytes));
+    if status != Status::StreamEnd || payload.len() > most {
+        return None;
+    }
+    Some(payload)
 }
 
 pub fn decode(payload: &str) -> Result<Report, OpenError> {
-    let broken = || {
-        OpenError("This link is cut off or damaged. Chat and mail programs often shorten long links; copy it again from where it was made.".into())
-    };
     let (version, data) = payload.split_once('.').ok_or_else(broken)?;
     match version.parse::<u32>() {
         Ok(VERSION) => {}
@@ -57,6 +59,14 @@ pub fn decode(payload: &str) -> Result<Report, OpenError> {
     }
     let bytes = URL_SAFE_NO_PAD.decode(data).map_err(|_| broken())?;
     let (sum, compressed) = bytes.split_first_chunk().ok_or_else(broken)?;
+    let json = expand(compressed)?;
+    if checksum(&json) != *sum {
+        return Err(broken());
+    }
+    Report::from_json(std::str::from_utf8(&json).map_err(|_| broken())?)
+}
+
+fn expand(compressed: &[u8]) -> Result<Vec<u8>, OpenError> {
     // A stored block of the dictionary, before the data, presets it.
     let length = DICTIONARY.len() as u16;
     let preset = [
@@ -78,11 +88,19 @@ pub fn decode(payload: &str) -> Result<Report, OpenError> {
             MAX_EXPANDED >> 20
         )));
     }
-    let json = expanded
-        .get(DICTIONARY.len()..)
-        .filter(|json| checksum(json) == *sum)
-        .ok_or_else(broken)?;
-    Report::from_json(std::str::from_utf8(json).map_err(|_| broken())?)
+    if length < DICTIONARY.len() {
+        return Err(broken());
+    }
+    expanded.drain(..DICTIONARY.len());
+    Ok(expanded)
+}
+
+fn broken() -> OpenError {
+    OpenError(
+        "This link is cut off or damaged. Chat and mail programs often shorten long links; copy it \
+         again from where it was made."
+            .into(),
+    )
 }
 
 fn checksum(bytes: &[u8]) -> [u8; 4] {

@@ -1,49 +1,46 @@
 //! Smaller copies of a report. Each says what it left out, and keeps the verdict and the totals.
 
-use crate::model::{LeftOut, Report, Story};
+use std::cmp::Reverse;
+
+use crate::model::{DiffRow, LeftOut, Report, Story};
 
 /// A copy with no minor rows, and no drift that is beside the point.
 pub fn without_minor(report: &Report) -> Report {
     let mut short = report.clone();
-    short
-        .changes
-        .iter_mut()
-        .for_each(|change| change.diff.retain(|row| !row.minor));
+    for change in &mut short.changes {
+        change.diff.retain(|row| !row.minor);
+    }
     short.drift.retain(|drift| drift.matters);
     left_out(&mut short).minor = true;
     short
 }
 
-/// A copy in which only the `kept` most severe changes have their diff. With none kept, drift and outputs lose theirs too.
+/// A copy in which only the `kept` most severe changes have their diff. With none kept, drift and
+/// outputs lose theirs too.
 pub fn with_diffs(report: &Report, kept: usize) -> Report {
     let mut short = report.clone();
-    let mut order: Vec<usize> = report
-        .stories
-        .iter()
-        .flat_map(|story| &story.changes)
-        .copied()
-        .collect();
-    order.sort_by_key(|index| std::cmp::Reverse(report.changes[*index].severity));
     let mut dropped = 0;
-    let mut drop_rows =
-        |rows: &mut Vec<_>| dropped += usize::from(!std::mem::take(rows).is_empty());
-    order
-        .into_iter()
-        .skip(kept)
-        .for_each(|index| drop_rows(&mut short.changes[index].diff));
+    let mut drop_rows = |rows: &mut Vec<DiffRow>| {
+        dropped += usize::from(!rows.is_empty());
+        rows.clear();
+    };
+    for index in report.worst_first().into_iter().skip(kept) {
+        drop_rows(&mut short.changes[index].diff);
+    }
     if kept == 0 {
-        short
-            .drift
-            .iter_mut()
-            .map(|it| &mut it.diff)
-            .chain(short.outputs.iter_mut().map(|it| &mut it.diff))
-            .for_each(drop_rows);
+        for drift in &mut short.drift {
+            drop_rows(&mut drift.diff);
+        }
+        for output in &mut short.outputs {
+            drop_rows(&mut output.diff);
+        }
     }
     left_out(&mut short).diffs += dropped;
     short
 }
 
-/// A report of one story, with at most `most` of its changes: its start, `needed`, and then the worst.
+/// A report of one story, with at most `most` of its changes: its start, `needed`, and then the
+/// worst.
 pub fn one_story(
     report: &Report,
     story: &Story,
@@ -56,7 +53,7 @@ pub fn one_story(
         (
             Some(index) != needed,
             position > 0,
-            std::cmp::Reverse(report.changes[index].severity),
+            Reverse(report.changes[index].severity),
         )
     });
     positions.truncate(most);
@@ -92,10 +89,8 @@ pub fn one_story(
     let left_out = left_out(&mut short);
     left_out.changes += report.changes.len() - kept.len();
     left_out.others += others;
-    (
-        short,
-        needed.and_then(|needed| kept.iter().position(|index| *index == needed)),
-    )
+    let position = kept.iter().position(|index| Some(*index) == needed);
+    (short, position)
 }
 
 fn left_out(report: &mut Report) -> &mut LeftOut {

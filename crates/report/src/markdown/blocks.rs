@@ -1,12 +1,50 @@
 //! The parts of the Markdown view, each of which stands or goes as a whole.
 
-use std::fmt::Write;
+use super::escape::{fence, folded, name, sentence, source};
+use crate::digest::{Digest, Shared};
+use crate::kinds::{Language, Severity};
+use crate::model::{Fix, Notice, Report, Story};
 
-use super::escape::{fence, name, sentence, source};
-use crate::digest::Shared;
-use crate::kinds::{Action, Edit, Language, Severity};
-use crate::model::{Change, DiffRow, Notice, Report, Story};
-use crate::prose::printable;
+/// How much of a story is told.
+#[derive(Clone, Copy)]
+pub struct Detail {
+    /// How many risks, how many versions and how many fixes.
+    pub findings: usize,
+    /// The bytes of code in one fix.
+    pub code: usize,
+}
+
+pub fn story(report: &Report, index: usize, link: Option<&str>, detail: Detail) -> String {
+    let story = &report.stories[index];
+    let mut text = format!("### {}. {}\n\n", index + 1, title(story));
+    let Some(digest) = report.digest(story) else {
+        return text;
+    };
+    for finding in findings(story, &digest, detail.findings) {
+        text += &format!("- {finding}\n");
+    }
+    if let Some(url) = link {
+        text += &format!("- [Open this story](<{url}>)\n");
+    }
+    text.push('\n');
+
+    let fixes = digest.fixes.iter().take(detail.findings);
+    let mut fixes = fixes.map(|shared| fix(shared.finding, detail.code));
+    text.extend(fixes.next());
+    let others: String = fixes.collect();
+    if !others.is_empty() {
+        text += &folded("Other fixes", &others);
+    }
+    text
+}
+
+pub fn title(story: &Story) -> String {
+    let title = format!("{}: {}", badge(story.severity), sentence(&story.title));
+    match &story.unit {
+        Some(unit) => format!("{title} (in {})", name(unit)),
+        None => title,
+    }
+}
 
 pub fn badge(severity: Severity) -> &'static str {
     match severity {
@@ -18,205 +56,78 @@ pub fn badge(severity: Severity) -> &'static str {
     }
 }
 
-pub fn title(story: &Story) -> String {
-    let unit = story
-        .unit
-        .as_ref()
-        .map(|unit| format!(" (in {})", name(unit)))
-        .unwrap_or_default();
-    format!(
-        "{}: {}{unit}",
-        badge(story.severity),
-        sentence(&story.title)
-    )
+pub fn notice(notice: &Notice) -> String {
+    let mut heading = format!("**{}**", sentence(&notice.kind.phrase()));
+    for place in notice.address.iter().chain(&notice.unit) {
+        heading += &format!(" {}", name(place));
+    }
+    format!("{heading}\n\n{}", fence("text", &notice.message))
 }
 
-/// `most` bounds the risks, versions and fixes, and `most_code` the bytes of one fix.
-pub fn story(
-    report: &Report,
-    number: usize,
-    story: &Story,
-    link: Option<&str>,
-    most: usize,
-    most_code: usize,
-) -> String {
-    let mut text = format!("### {number}. {}\n\n", title(story));
-    let Some(digest) = report.digest(story) else {
-        return text;
-    };
-    fn about<T>(story: &Story, shared: &Shared<'_, T>) -> String {
-        let others = if shared.others > 0 {
-            format!(" and {} like it", shared.others)
-        } else {
-            String::new()
-        };
-        if story.changes.len() > 1 {
-            format!(" in {}{others}", name(&shared.change.label()))
-        } else {
-            String::new()
-        }
-    }
+fn findings(story: &Story, digest: &Digest<'_>, most: usize) -> Vec<String> {
     let cause = &digest.lead.cause;
-    let _ = writeln!(
-        text,
-        "- **Why: {}** ({}). {}",
-        cause.kind.label().to_ascii_lowercase(),
-        cause.confidence.label(),
-        sentence(&cause.explanation)
-    );
-    for shared in digest.risks.iter().take(most) {
-        let risk = shared.finding;
-        let accepted = risk
-            .accepted
-            .as_ref()
-            .map(|reason| format!(" **Accepted:** {}", name(reason)))
-            .unwrap_or_default();
-        let _ = writeln!(
-            text,
-            "- **{}** ({}){}. {}{accepted}",
-            risk.kind.label(),
-            risk.confidence.label(),
-            about(story, shared),
-            sentence(&risk.explanation)
+    let mut items = vec![format!(
+        "**Why: {}** ({}). {}",
+        after_colon(&cause.kind.phrase()),
+        sentence(&cause.confidence.phrase()),
+        explained(&cause.explanation, cause.rule.as_deref())
+    )];
+    for shared @ Shared { finding: risk, .. } in digest.risks.iter().take(most) {
+        let mut item = format!(
+            "**{}** ({}){}. {}",
+            sentence(&risk.kind.phrase()),
+            sentence(&risk.confidence.phrase()),
+            shared.place(story, name),
+            explained(&risk.explanation, risk.rule.as_deref())
         );
+        if let Some(reason) = &risk.accepted {
+            item += &format!(" **Accepted:** {}", name(reason));
+        }
+        items.push(item);
     }
-    if let Some(more) = digest
-        .risks
-        .len()
-        .checked_sub(most)
-        .filter(|more| *more > 0)
-    {
-        let _ = writeln!(text, "- {more} lesser risks are left out.");
+    if digest.risks.len() > most {
+        let more = digest.risks.len() - most;
+        items.push(format!("{more} lesser risks are left out."));
     }
     if let Some(reason) = &digest.lead.accepted {
-        let _ = writeln!(text, "- **Accepted:** {}", name(reason));
+        items.push(format!("**Accepted:** {}", name(reason)));
     }
-    for shared in digest.versions.iter().take(most) {
-        let _ = writeln!(
-            text,
-            "- **Version: {}**{}. {}",
-            shared.finding.kind.label().to_ascii_lowercase(),
-            about(story, shared),
-            sentence(&shared.finding.explanation)
-        );
+    for shared @ Shared { finding: note, .. } in digest.versions.iter().take(most) {
+        items.push(format!(
+            "**Version: {}**{}. {}",
+            after_colon(&note.kind.phrase()),
+            shared.place(story, name),
+            explained(&note.explanation, note.rule.as_deref())
+        ));
     }
-    text.extend(link.map(|url| format!("- [Open this story](<{url}>)\n")));
-    text.push('\n');
-
-    let mut fixes = digest.fixes.iter().take(most).map(|shared| {
-        let fix = shared.finding;
-        let code = match fix.code.len() > most_code {
-            // Half a fix would be taken for a whole one.
-            true => "The code is too long for this comment; `whyplan` prints it.\n\n".into(),
-            false => fence(
-                if fix.language == Language::Hcl {
-                    "hcl"
-                } else {
-                    "sh"
-                },
-                &fix.code,
-            ),
-        };
-        format!(
-            "**Fix:** {}. {}{}\n\n{code}",
-            sentence(&fix.title),
-            sentence(&fix.cost),
-            fix.source
-                .as_deref()
-                .map(|url| format!(" {}", source(url)))
-                .unwrap_or_default()
-        )
-    });
-    text.extend(fixes.next());
-    let others: String = fixes.collect();
-    if !others.is_empty() {
-        text += &folded("Other fixes", &others);
-    }
-    text
+    items
 }
 
-/// `summary` is HTML, so it must be whyplan's own words.
-pub fn folded(summary: &str, content: &str) -> String {
-    format!("<details><summary>{summary}</summary>\n\n{content}</details>\n\n")
+fn after_colon(phrase: &str) -> String {
+    let (initial, rest) = phrase.split_at(phrase.ceil_char_boundary(1));
+    sentence(&(initial.to_ascii_lowercase() + rest))
 }
 
-pub fn notice(notice: &Notice) -> String {
-    let about = notice
-        .address
-        .iter()
-        .chain(&notice.unit)
-        .map(|text| format!(" {}", name(text)))
-        .collect::<String>();
-    format!(
-        "**{}**{about}\n\n{}",
-        notice.kind.label(),
-        fence("text", &notice.message)
-    )
-}
-
-pub fn change(change: &Change) -> String {
-    let mut text = format!(
-        "@@ {} {} @@\n",
-        change.action_label(),
-        printable(&change.label(), &[])
-    );
-    if change.action != Action::Read {
-        text += &rows(&change.diff);
+fn explained(explanation: &str, rule: Option<&str>) -> String {
+    match rule {
+        Some(id) => format!("{} <sub>\\[{}\\]</sub>", sentence(explanation), name(id)),
+        None => sentence(explanation),
     }
-    text
 }
 
-/// Lines for a `diff` fence, which colours by the sign in column 0.
-pub fn rows(rows: &[DiffRow]) -> String {
-    let mut text = String::new();
-    for row in rows.iter().filter(|row| !row.minor) {
-        let decoded =
-            (!row.decoded.is_empty()).then(|| format!("decoded from {}", row.decoded.join(", ")));
-        let remarks: String = row
-            .forces
-            .then(|| "forces replacement".to_owned())
-            .into_iter()
-            .chain(decoded)
-            .chain(row.note.clone())
-            .map(|it| format!("  # {it}"))
-            .collect();
-        let sign = if row.edit == Edit::Change {
-            "!"
-        } else {
-            row.edit.label()
-        };
-        let sides: Vec<(&str, &str)> = [("-", &row.before), ("+", &row.after)]
-            .into_iter()
-            .filter_map(|(sign, side)| Some((sign, side.as_ref()?.text.as_str())))
-            .collect();
-        let is_short = sides
-            .iter()
-            .all(|(_, side)| side.len() <= 60 && !side.contains('\n'))
-            && !sides.is_empty();
-        let values = if is_short {
-            format!(
-                " = {}",
-                sides
-                    .iter()
-                    .map(|(_, side)| *side)
-                    .collect::<Vec<_>>()
-                    .join(" -> ")
-            )
-        } else {
-            String::new()
-        };
-        let _ = writeln!(text, "{sign} {}{values}{remarks}", row.path);
-        let long = sides
-            .iter()
-            .filter(|_| !is_short)
-            .flat_map(|(sign, side)| side.lines().map(move |line| (*sign, line)));
-        for (sign, line) in long.chain(
-            row.lines
-                .iter()
-                .map(|it| (it.edit.label(), it.line.text.as_str())),
-        ) {
-            let _ = writeln!(text, "{sign}     {line}");
-        }
+fn fix(fix: &Fix, most_code: usize) -> String {
+    let mut text = format!("**Fix:** {}", sentence(&fix.sentences()));
+    if let Some(url) = &fix.source {
+        text += &format!(" {}", source(url));
     }
-    text
+    // Half a fix would be taken for a whole one.
+    if fix.code.len() > most_code {
+        return text + "\n\nThe code is too long for this comment; `whyplan` prints it.\n\n";
+    }
+    let language = match fix.language {
+        Language::Hcl => "hcl",
+        Language::Shell => "sh",
+        Language::Unfamiliar(_) => "text",
+    };
+    format!("{text}\n\n{}", fence(language, &fix.code))
 }

@@ -17,14 +17,11 @@ pub fn sentence(text: &str) -> String {
 }
 
 pub fn name(text: &str) -> String {
-    if text.len() > LONGEST_SPAN {
-        code(format!(
-            "{}…",
-            &text[..text.floor_char_boundary(LONGEST_SPAN)]
-        ))
-    } else {
-        code(text)
+    if text.len() <= LONGEST_SPAN {
+        return code(text);
     }
+    let start = &text[..text.floor_char_boundary(LONGEST_SPAN)];
+    code(format!("{start}…"))
 }
 
 /// These are whyplan's own words, unless the report was opened from a file that someone made.
@@ -37,7 +34,8 @@ fn words(text: &str) -> String {
             escaped.push('\\');
         }
         escaped.push(letter);
-        // A zero-width space parts the sign from what would make it a mention, a reference or a bare link.
+        // A zero-width space parts the sign from what would make it a mention, a reference or a
+        // bare link.
         if matches!(letter, '@' | '#')
             || (letter == ':' && letters.peek() == Some(&'/'))
             || (letter == 'w' && escaped.ends_with("www"))
@@ -67,4 +65,9 @@ pub fn source(url: &str) -> String {
     } else {
         name(url)
     }
+}
+
+/// `summary` is HTML, so it must be whyplan's own words.
+pub fn folded(summary: &str, content: &str) -> String {
+    format!("<details><summary>{summary}</summary>\n\n{content}</details>\n\n")
 }

@@ -4,7 +4,7 @@ use whyplan_report::model::{Change, Report};
 use yew::prelude::*;
 
 use super::Shared;
-use super::change::action_tag;
+use super::change::{action_class, action_tag};
 use super::outline::{Branches, Node, outline};
 use super::view::{Part, ViewEvent};
 use crate::widgets::text;
@@ -50,7 +50,7 @@ fn branches(props: &Props, branches: &Branches, has_arrows: bool) -> Html {
         html! {
             <li class="branch">
                 if has_arrows { <span class="edge"><span>{ text(change.cause.attribute.as_deref().unwrap_or_default()) }</span></span> }
-                <button class={classes!("node", change.action_label().replace(' ', "-"))} onclick={go_to(node.changes[0])} title={text(&change.address)}>
+                <button class={classes!("node", action_class(change))} onclick={go_to(node.changes[0])} title={text(&change.address)}>
                     { action_tag(change) }{ name(change, node.changes.len()) }
                 </button>
                 { self::branches(props, &node.children, true) }

@@ -32,7 +32,7 @@ pub fn Changes(props: &ListProps) -> Html {
     let row = move |index: usize| {
         let has_two_sides = matches!(
             scene.report.changes[index].action,
-            Action::Update | Action::Replace
+            Action::Update | Action::Replace | Action::Unfamiliar(_)
         );
         let is_open = scene.view.is_open(
             Part::Change(index),
@@ -87,9 +87,16 @@ fn ChangeRow(props: &Props) -> Html {
 
 pub fn action_tag(change: &Change) -> Html {
     html! {
-        <span class={classes!("action", change.action_label().replace(' ', "-"))}>
+        <span class={classes!("action", action_class(change))}>
             <span aria-hidden="true">{ change.action.sign(change.order) }</span>{ change.action_label() }
         </span>
+    }
+}
+
+pub fn action_class(change: &Change) -> String {
+    match change.action {
+        Action::Unfamiliar(_) => "unknown-action".into(),
+        _ => change.action_label().replace(' ', "-"),
     }
 }
 

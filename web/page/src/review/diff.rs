@@ -58,13 +58,13 @@ fn row(row: &DiffRow) -> Html {
     html! {
         <div class={classes!("attribute", row.forces.then_some("forces"), row.minor.then_some("minor"))}>
             <div class="head">
-                <span class={classes!("sign", row.edit.name())} role="img" aria-label={row.edit.name()}>{ row.edit.label() }</span>
+                <span class={classes!("sign", edit_class(row.edit))} role="img" aria-label={text(row.edit.name())}>{ row.edit.label() }</span>
                 <span class="path">{ text(&row.path) }</span>
                 if is_short {
                     <span class="inline">
                         for (position, (edit, side)) in sides().enumerate() {
                             if position > 0 { <span class="arrow" role="img" aria-label="becomes">{ "→" }</span> }
-                            <span class={classes!("value", edit.name())}>{ value(side) }</span>
+                            <span class={classes!("value", edit_class(edit))}>{ value(side) }</span>
                         }
                     </span>
                 }
@@ -82,7 +82,12 @@ fn row(row: &DiffRow) -> Html {
 }
 
 fn line(edit: Edit, shown: &Shown) -> Html {
-    html! { <div class={classes!("line", edit.name())}><span class="sign">{ edit.label() }</span><span>{ value(shown) }</span></div> }
+    html! { <div class={classes!("line", edit_class(edit))}><span class="sign">{ edit.label() }</span><span>{ value(shown) }</span></div> }
+}
+
+/// An unfamiliar name could be any class of the page's.
+fn edit_class(edit: Edit) -> Option<String> {
+    edit.is_familiar().then(|| edit.name().to_owned())
 }
 
 fn value(shown: &Shown) -> Html {

@@ -129,6 +129,7 @@ pub fn Drift(props: &Props) -> Html {
         let drift = &report.drift[index];
         let remark = match drift.action {
             Action::Delete => " was deleted",
+            Action::Unfamiliar(_) => &format!(" ({})", drift.action.label()),
             _ if drift.diff.is_empty() => " differs only in null and empty values",
             _ => "",
         };

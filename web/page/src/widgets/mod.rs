@@ -48,6 +48,7 @@ pub fn confidence_tag(confidence: Confidence) -> Html {
         Confidence::Certain => "The plan states it, or it follows strictly",
         Confidence::Likely => "The best explanation of the evidence",
         Confidence::Possible => "One of several explanations that fit",
+        Confidence::Unfamiliar(_) => "A newer whyplan made this report",
     };
     html! { <span class="tag" title={meaning}>{ confidence.label() }</span> }
 }

@@ -1,0 +1,73 @@
+//! What every view says about the report as a whole.
+
+use std::collections::BTreeSet;
+
+use crate::model::{PlanInput, Report};
+use crate::prose::{code, count, list};
+
+impl Report {
+    /// Says what was left out for sharing, if anything was.
+    #[doc(hidden)]
+    pub fn shortening(&self) -> Option<String> {
+        let left_out = self.left_out.as_ref()?;
+        let mut parts = Vec::new();
+        if left_out.changes > 0 {
+            parts.push(count(left_out.changes, "change"));
+        }
+        if left_out.diffs > 0 {
+            parts.push(count(left_out.diffs, "diff"));
+        }
+        if left_out.others > 0 {
+            let others = left_out.others;
+            parts.push(format!("{others} of the outputs, drift and notices"));
+        }
+        if left_out.values {
+            parts.push("all values".into());
+        }
+        if left_out.minor {
+            parts.push("computed and empty attributes".into());
+        }
+        if parts.is_empty() {
+            return None;
+        }
+        Some(format!(
+            "This copy of the report leaves out {}. The verdict and the counts cover the whole plan.",
+            list(parts, usize::MAX)
+        ))
+    }
+
+    /// Says which forms were read, and what other input would add.
+    #[doc(hidden)]
+    pub fn provenance(&self) -> String {
+        let mut sentences: Vec<String> = self.inputs.iter().map(what_was_read).collect();
+        sentences.extend(self.inputs.iter().flat_map(|input| &input.hints).cloned());
+        let mut seen = BTreeSet::new();
+        sentences.retain(|sentence| seen.insert(sentence.clone()));
+        sentences.join(" ")
+    }
+
+    /// Says what the ids after the findings are for, if the report has any.
+    #[doc(hidden)]
+    pub fn rule_hint(&self) -> Option<&'static str> {
+        let mut causes = self.changes.iter().map(|change| &change.cause);
+        causes
+            .any(|cause| cause.rule.is_some())
+            .then_some("`whyplan explain RULE` explains a rule that is named in brackets.")
+    }
+}
+
+fn what_was_read(input: &PlanInput) -> String {
+    let mut sentence = format!("Read {}", input.form.phrase());
+    if let Some(version) = &input.tool_version {
+        sentence += &format!(" from release {}", code(version));
+    }
+    let releases = input.providers.iter().filter_map(|provider| {
+        let version = provider.version.as_ref()?;
+        Some(code(format!("{} {version}", provider.name)))
+    });
+    let releases = list(releases, 4);
+    if !releases.is_empty() {
+        sentence += &format!(", with {releases}");
+    }
+    sentence + "."
+}
