@@ -43,9 +43,9 @@ fn check_run(case: &Value, run: &Value, report: &Value, miss: &mut impl FnMut(St
     }
     for (key, labels) in run["changes"].as_object().into_iter().flatten() {
         let address = key.trim_end_matches(" (deposed)");
-        let found = items(&report["changes"])
-            .iter()
-            .find(|it| it["address"] == address && it["deposed"].is_null() == (address == key));
+        let found = items(&report["changes"]).iter().find(|change| {
+            change["address"] == address && change["deposed"].is_null() == (address == key)
+        });
         match found {
             Some(change) => {
                 check_change(labels, change, &mut |what| miss(format!("{key}: {what}")))

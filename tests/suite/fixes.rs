@@ -22,9 +22,10 @@ fn fixes(report: &Value) -> impl Iterator<Item = &Value> {
         .flat_map(|change| items(&change["fixes"]))
 }
 
-/// The words that a shell would hand to `terraform`.
+/// The words that a shell would hand to `terraform` or `tofu`.
 fn shell_words(code: &str) -> Vec<String> {
-    let script = format!("terraform() {{ printf '%s\\0' \"$@\"; }}; {code}");
+    let script =
+        format!("terraform() {{ printf '%s\\0' \"$@\"; }}; tofu() {{ terraform \"$@\"; }}; {code}");
     let output = Command::new("sh").args(["-c", &script]).output().unwrap();
     assert!(
         output.status.success() && output.stderr.is_empty(),
@@ -44,8 +45,9 @@ fn assert_well_formed(name: &str, report: &Value) -> usize {
             hcl_edit::parser::parse_body(code)
                 .unwrap_or_else(|error| panic!("{name}: {error}\n{code}"));
         } else {
+            let is_for_a_tool = code.starts_with("terraform ") || code.starts_with("tofu ");
             assert!(
-                code.starts_with("terraform ") && !shell_words(code).is_empty(),
+                is_for_a_tool && !shell_words(code).is_empty(),
                 "{name}: {code}"
             );
         }
@@ -167,4 +169,12 @@ fn odd_keys_survive_in_commands_and_in_hcl() {
             json!([entry("aws_vpc.a", &["update"], saved, live, Value::Null)]);
         assert!(assert_well_formed(key, &report(drifted)) >= 3);
     }
+}
+
+#[test]
+fn a_command_is_for_the_tool_that_made_the_plan() {
+    let report = crate::support::report_of("core/opentofu", &["plan.txt"]);
+    let mut codes = fixes(&report).map(|fix| &fix["code"]);
+    assert!(codes.any(|code| code == "tofu untaint random_pet.worker"));
+    assert!(!report.to_string().contains("`terraform "));
 }

@@ -91,7 +91,7 @@ fn a_destroy_obeys_the_old_state() {
             "acme_thing.a",
             json!({"deletion_policy": "PREVENT"}),
         ))["risks"],
-        &["`PREVENT` in the state"],
+        &[r#"`"PREVENT"` in the state"#],
     );
 }
 
@@ -113,7 +113,7 @@ fn a_lost_database_outranks_a_placeholder_and_its_tags_are_no_risk() {
     ]));
     let stories: Vec<String> = items(&report["stories"])
         .iter()
-        .map(|it| format!("{} {}", it["root"], it["severity"]).replace('"', ""))
+        .map(|story| format!("{} {}", story["root"], story["severity"]).replace('"', ""))
         .collect();
     assert_eq!(
         stories[1..],

@@ -46,9 +46,9 @@ impl Renaming {
                 }
             }
         }
-        for id in text.split(|it: char| !it.is_ascii_alphanumeric() && it != '-') {
+        for id in text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '-') {
             if let Some((kind, digits)) = id.split_once('-').filter(|(_, digits)| {
-                digits.len() == 17 && digits.bytes().all(|it| it.is_ascii_hexdigit())
+                digits.len() == 17 && digits.bytes().all(|byte| byte.is_ascii_hexdigit())
             }) {
                 let fresh: String = (0..digits.len())
                     .map(|position| letter(id, position, b"0123456789abcdef"))
@@ -112,7 +112,7 @@ fn renaming_changes_nothing_but_the_names() {
         let comparable = |report: String| {
             report
                 .split("final_snapshot_identifier = ")
-                .map(|part| part.split_once("-final").map_or(part, |it| it.1))
+                .map(|part| part.split_once("-final").map_or(part, |(_, rest)| rest))
                 .collect::<String>()
         };
         let (renamed, expected) = (

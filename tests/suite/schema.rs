@@ -29,6 +29,20 @@ fn the_generated_docs_are_current() {
         "docs/kinds.md",
         &format!("<!-- Generated from crates/cli/kinds.md. -->\n{kinds}"),
     );
+    assert_generated("docs/rules.md", &rules_manual());
+}
+
+/// The page fetches this file too, and finds a rule by its heading.
+fn rules_manual() -> String {
+    let mut manual = String::from(
+        "<!-- Generated from the pages in crates/analysis/src/rules. -->\n# Rules\n\n\
+         Each cause, risk and version note in a report names the rule that found it. \
+         `whyplan explain ID` prints a rule's page. The rules stand in order of precedence.\n",
+    );
+    for rule in whyplan_analysis::rule_pages() {
+        manual += &format!("\n## {}\n\n{}", rule.id, rule.page);
+    }
+    manual
 }
 
 #[test]

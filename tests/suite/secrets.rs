@@ -253,6 +253,24 @@ fn a_secret_in_an_instance_key_or_a_message_is_masked() {
 }
 
 #[test]
+fn a_fix_that_would_need_a_masked_key_is_not_offered() {
+    let tainted = |key: &str| {
+        let address = format!("a_b.c[\"{key}\"]");
+        let mut change = entry(
+            &address,
+            &["delete", "create"],
+            json!({}),
+            json!({}),
+            Value::Null,
+        );
+        change["action_reason"] = json!("replace_because_tainted");
+        report(with_variable(plan([change]), SECRET))["changes"][0]["fixes"].clone()
+    };
+    assert_says(&tainted("web"), &["untaint"]);
+    assert_eq!(tainted(SECRET), json!([]));
+}
+
+#[test]
 fn a_secret_that_is_a_common_word_mangles_no_address() {
     for word in ["prod", "production", "Primary1"] {
         let address = format!("module.{word}.aws_db_instance.{word}");

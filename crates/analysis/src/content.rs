@@ -1,15 +1,18 @@
 //! Looks inside strings: base64, gzip, JSON and YAML.
 
 use std::borrow::Cow;
+use std::io::Read;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use flate2::read::MultiGzDecoder;
 use whyplan_plan::{Text, Value};
+use yaml_rust2::Yaml;
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::scanner::TScalarStyle;
 
 /// The most that one string may inflate to.
-const MAX_INFLATED: usize = 8 << 20;
+const MAX_INFLATED: u64 = 8 << 20;
 const MAX_YAML_BYTES: usize = 1 << 20;
 const MAX_YAML_DEPTH: usize = 64;
 /// Shorter text is too often base64 by accident.
@@ -53,11 +56,14 @@ pub fn unwrap(text: &str) -> Unwrapped<'_> {
 
 /// The content of gzip data; as much as there is, if it is cut off or too large.
 pub fn inflate(bytes: &[u8]) -> Option<Vec<u8>> {
-    if !whyplan_plan::is_gzip(bytes) {
+    // Nearly nothing that is tried is gzip, and a decoder costs far more than this look.
+    if !bytes.starts_with(&[0x1f, 0x8b]) {
         return None;
     }
     let mut inflated = Vec::new();
-    let _ = whyplan_plan::gunzip(bytes, MAX_INFLATED, &mut inflated);
+    let _ = MultiGzDecoder::new(bytes)
+        .take(MAX_INFLATED)
+        .read_to_end(&mut inflated);
     Some(inflated).filter(|inflated| !inflated.is_empty())
 }
 
@@ -75,12 +81,17 @@ pub fn document(value: &Value) -> Option<Document<'_>> {
             format: "JSON",
             value: Cow::Borrowed(document),
         }),
-        Value::String(text) => parse(text).filter(|it| {
-            it.format == "JSON"
+        Value::String(text) => parse(text).filter(|document| {
+            document.format == "JSON"
                 || !(text.starts_with('#') || text.contains(" #") || text.contains("\n#"))
         }),
         _ => None,
     }
+}
+
+/// The documents of two values, if both hold one.
+pub fn documents<'a>(old: &'a Value, new: &'a Value) -> Option<(Document<'a>, Document<'a>)> {
+    Some((document(old)?, document(new)?))
 }
 
 pub fn parse(text: &str) -> Option<Document<'static>> {
@@ -94,13 +105,13 @@ pub fn parse(text: &str) -> Option<Document<'static>> {
         && text.contains('\n')
         && text.contains(':')
         && !text.starts_with("#!");
-    may_be_yaml
-        .then(|| yaml(text))
-        .flatten()
-        .map(|value| Document {
-            format: "YAML",
-            value: Cow::Owned(value),
-        })
+    if !may_be_yaml {
+        return None;
+    }
+    Some(Document {
+        format: "YAML",
+        value: Cow::Owned(yaml(text)?),
+    })
 }
 
 /// Gives up on aliases, tags, repeated keys and several documents, which a tree would misrepresent.
@@ -133,10 +144,12 @@ fn yaml(text: &str) -> Option<Value> {
 }
 
 fn plain_scalar(text: &str) -> Value {
-    match text {
-        "" | "~" | "null" => Value::Null,
-        "true" | "false" => Value::Bool(text == "true"),
-        _ => Value::unquoted(text),
+    match Yaml::from_str(text) {
+        Yaml::Null => Value::Null,
+        Yaml::Boolean(flag) => Value::Bool(flag),
+        // As it is spelled, because parsers disagree on what `010` or `1e3` is.
+        Yaml::Integer(_) | Yaml::Real(_) => Value::Number(text.into()),
+        _ => Value::string(text),
     }
 }
 

@@ -12,24 +12,26 @@
 //! # Ok::<(), whyplan_analysis::ReadError>(())
 //! ```
 
-mod assemble;
-mod causes;
-mod changes;
 mod content;
 mod diff;
-mod fixes;
+mod findings;
 mod graph;
-mod knowledge;
+mod judge;
+// Public only so that its examples can show what does not compile.
+#[doc(hidden)]
+pub mod message;
 mod needles;
-mod risks;
+mod pipeline;
+mod publish;
+mod rules;
 mod secrets;
-mod sections;
 mod shapes;
 mod stories;
+mod subject;
 mod unit;
-mod verdict;
-mod versions;
 
+#[doc(hidden)]
+pub use whyplan_knowledge::{Facts, Knowledge, glob};
 use whyplan_plan::Read;
 pub use whyplan_plan::{Input, ReadError};
 pub use whyplan_report::Report;
@@ -38,20 +40,12 @@ pub use whyplan_report::Stored;
 use whyplan_report::link::Fragment;
 
 #[doc(hidden)]
-pub use crate::knowledge::{Facts, Knowledge, glob};
+pub use crate::publish::Values;
 
 /// Reads plans, and any lock files beside them, and makes one report of them all. A single
 /// input that is a stored report or a link is opened as it is.
 pub fn analyse(inputs: Vec<Input>) -> Result<Report, ReadError> {
-    analyse_with(inputs, Knowledge::built_in(), Values::Shown)?.into_report()
-}
-
-/// Whether a report shows values, or only addresses, attribute names, causes and risks.
-#[doc(hidden)]
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Values {
-    Shown,
-    LeftOut,
+    analyse_with(inputs, &Knowledge::built_in(), Values::Shown)?.into_report()
 }
 
 /// What the inputs came to. A stored report is left unopened, so that the worker needs no code for it.
@@ -69,11 +63,8 @@ pub fn analyse_with(
 ) -> Result<Analysed, ReadError> {
     Ok(match whyplan_plan::read(inputs)? {
         Read::Given(mut given) => {
-            let report = assemble::report(&mut given.plans, knowledge);
-            Analysed::Fresh(Box::new(match values {
-                Values::Shown => report,
-                Values::LeftOut => report.without_values(),
-            }))
+            let report = pipeline::report(&mut given.plans, knowledge, values);
+            Analysed::Fresh(Box::new(report))
         }
         Read::Report(json) => Analysed::Stored(Stored::Json(json)),
         Read::Link(fragment) => {
@@ -101,40 +92,13 @@ pub struct RulePage {
     pub page: &'static str,
 }
 
+/// In order of precedence.
 #[doc(hidden)]
+#[cfg(not(target_arch = "wasm32"))]
 pub fn rule_pages() -> Vec<RulePage> {
-    vec![RulePage {
-        id: "tainted",
-        page: TAINTED_PAGE,
-    }]
+    let page = |rule: &rules::Rule| RulePage {
+        id: rule.id,
+        page: rule.page,
+    };
+    rules::RULES.iter().map(page).collect()
 }
-
-const TAINTED_PAGE: &str = "\
-An object is replaced because the state marks it as tainted.
-
-### What it finds
-
-A replacement whose reason is a taint. An object is tainted when:
-
-- its creation failed part of the way, as when a provisioner fails;
-- someone ran `terraform taint`.
-
-### Why it matters
-
-Nothing in the configuration asks for the replacement, so the pull request does not show it. The object may be working, and in use.
-
-### Example
-
-```text
-  # aws_instance.web is tainted, so must be replaced
--/+ resource \"aws_instance\" \"web\" {
-```
-
-### The fix
-
-If the object is broken, apply the plan. If you have checked that it works, clear the mark and plan again:
-
-```sh
-terraform untaint aws_instance.web
-```
-";

@@ -10,23 +10,19 @@ pub fn id_prefix(text: &str) -> Option<&str> {
     (is_prefix && matches!(digits.len(), 8 | 17) && is_hex(digits)).then_some(prefix)
 }
 
-/// An ARN, an Azure resource id or a Google resource name.
-pub fn is_resource_path(text: &str) -> bool {
-    is_azure_id(text)
-        || ["arn:", "projects/", "https://www.googleapis.com/"]
-            .iter()
-            .any(|start| text.starts_with(start))
-}
-
-pub fn is_azure_id(text: &str) -> bool {
-    ["/subscriptions/", "/providers/"].iter().any(|start| {
-        text.get(..start.len())
-            .is_some_and(|it| it.eq_ignore_ascii_case(start))
-    })
+/// Of a type's or an attribute's name.
+pub fn last_word(name: &str) -> &str {
+    name.rsplit('_').next().unwrap_or_default()
 }
 
 pub fn is_hex(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+/// Whether it has both letters and digits.
+pub fn is_mixed(text: &str) -> bool {
+    text.bytes().any(|byte| byte.is_ascii_digit())
+        && text.bytes().any(|byte| byte.is_ascii_alphabetic())
 }
 
 pub fn is_uuid(text: &str) -> bool {
@@ -43,16 +39,18 @@ pub fn moment(text: &str) -> Option<String> {
         return Some(text.to_owned());
     }
     text.match_indices("20")
-        .filter(|(at, _)| !text[..*at].ends_with(|it: char| it.is_ascii_digit()))
+        .filter(|(at, _)| !text[..*at].ends_with(|letter: char| letter.is_ascii_digit()))
         .find_map(|(at, _)| {
             let run = text[at..]
                 .chars()
-                .take_while(|it| it.is_ascii_digit() || "-:T ._".contains(*it));
+                .take_while(|letter| letter.is_ascii_digit() || "-:T ._".contains(*letter));
             let run: String = run.collect();
             let is_laid_out = run
                 .get(..8)
-                .is_some_and(|it| it.bytes().all(|byte| byte.is_ascii_digit()))
-                || (run.get(4..5).is_some_and(|it| "-.".contains(it))
+                .is_some_and(|date| date.bytes().all(|byte| byte.is_ascii_digit()))
+                || (run
+                    .get(4..5)
+                    .is_some_and(|separator| "-.".contains(separator))
                     && run.get(4..5) == run.get(7..8));
             let digits: String = run.chars().filter(char::is_ascii_digit).collect();
             let (month, day) = (digits.get(4..6)?, digits.get(6..8)?);

@@ -14,7 +14,7 @@ mod topics;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use whyplan_analysis::{Input, Report, Values, analyse_with};
+use whyplan_analysis::{Input, Knowledge, Report, Values, analyse_with};
 use whyplan_report::html;
 use whyplan_report::link::{DISCLOSURE, DISCLOSURE_WITHOUT_VALUES};
 use whyplan_report::markdown::{self, Links};
@@ -72,7 +72,8 @@ fn review(options: &Options) -> Result<ExitCode, String> {
     } else {
         Values::Shown
     };
-    let mut report = analyse_with(inputs, &config.facts.over_built_in(), values)
+    let knowledge = Knowledge::built_in().with_team(config.facts);
+    let mut report = analyse_with(inputs, &knowledge, values)
         .and_then(|analysed| analysed.into_report())
         .map_err(|error| error.to_string())?;
     if report.is_reopened && settings.no_values {

@@ -24,7 +24,6 @@ pub mod prose;
 #[doc(hidden)]
 pub mod rule_page;
 mod stored;
-mod texts;
 mod values;
 mod vocabulary;
 

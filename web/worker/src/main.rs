@@ -73,7 +73,7 @@ impl Job {
     }
 
     pub fn run(self) {
-        match analyse_with(self.inputs, Knowledge::built_in(), Values::Shown) {
+        match analyse_with(self.inputs, &Knowledge::built_in(), Values::Shown) {
             Ok(Analysed::Fresh(report)) => {
                 report
                     .into_parts()

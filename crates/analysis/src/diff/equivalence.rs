@@ -1,18 +1,12 @@
 //! Whether two different values mean the same. When in doubt they do not.
 
+use whyplan_knowledge::{Common, Policy, Traits, glob};
 use whyplan_plan::{Hidden, Value};
 use whyplan_report::kinds::Confidence;
 
-use super::{Delta, DeltaKind};
-use crate::knowledge::{Common, Traits, glob};
+use super::delta::{Delta, DeltaKind, Sameness};
+use super::walk::pairs;
 use crate::{content, shapes};
-
-#[derive(Debug, Clone, Copy)]
-pub struct Sameness {
-    /// Completes "differs only in …".
-    pub difference: &'static str,
-    pub confidence: Confidence,
-}
 
 const fn certain(difference: &'static str) -> Option<Sameness> {
     Some(Sameness {
@@ -46,18 +40,18 @@ pub fn sameness(delta: &Delta, traits: &Traits, common: &Common) -> Option<Samen
     if before.is_empty() && after.is_empty() && delta.is_between_zeros() {
         return likely("being null or empty");
     }
-    if let Some((old, new)) = content::document(before).zip(content::document(after)) {
+    if let Some((old, new)) = content::documents(before, after) {
         let (old, new) = (&*old.value, &*new.value);
         // A document is read by a program, to which `1` is not `"1"`.
         let is_respelled = |part: &Delta| {
-            part.before
-                .as_str()
-                .and(part.after.as_str())
-                .and_then(|_| same_scalars(part, common))
+            if part.before.as_str().is_none() || part.after.as_str().is_none() {
+                return None;
+            }
+            same_scalars(part, common)
         };
-        return same_documents(old, new, dotted, traits).or_else(|| {
+        return same_documents(old, new, dotted, traits, &common.policy).or_else(|| {
             let parts: Option<Vec<Sameness>> =
-                super::pairs(old, new).iter().map(is_respelled).collect();
+                pairs(old, new, common).iter().map(is_respelled).collect();
             parts?.first().copied()
         });
     }
@@ -72,7 +66,7 @@ fn same_scalars(delta: &Delta, common: &Common) -> Option<Sameness> {
             .bytes()
             .all(|byte| byte.is_ascii_alphanumeric() || b"-_.*".contains(&byte));
     let is_caseless =
-        shapes::is_azure_id(old) || shapes::is_uuid(old) || common.caseless.matches(dotted);
+        common.ids.is_caseless(old) || shapes::is_uuid(old) || common.caseless.matches(dotted);
     // Space at the ends of a name or a secret counts; around prose, a script or a key it does not.
     let is_prose = (old.trim().contains([' ', '\n']) || new.trim().contains('\n'))
         && !delta.before.is_sensitive();
@@ -99,17 +93,17 @@ fn same_scalars(delta: &Delta, common: &Common) -> Option<Sameness> {
             .eq_ignore_ascii_case(new.trim_end_matches('.'))
     {
         likely("letter case")
-    } else if is_short_form(old, new) || is_short_form(new, old) {
+    } else if is_short_form(old, new, common) || is_short_form(new, old, common) {
         likely("naming the same object by its full id or its short name")
     } else {
         same_when_decoded(old, new)
     }
 }
 
-fn is_short_form(short: &str, long: &str) -> bool {
+fn is_short_form(short: &str, long: &str, common: &Common) -> bool {
     let is_name = short.contains(|letter: char| letter.is_ascii_alphabetic());
     is_name
-        && shapes::is_resource_path(long)
+        && common.ids.is_full(long)
         && long
             .strip_suffix(short)
             .is_some_and(|rest| rest.ends_with(['/', ':']))
@@ -125,19 +119,27 @@ fn same_when_decoded(old: &str, new: &str) -> Option<Sameness> {
     }
 }
 
-fn same_documents(old: &Value, new: &Value, dotted: &str, traits: &Traits) -> Option<Sameness> {
+fn same_documents(
+    old: &Value,
+    new: &Value,
+    dotted: &str,
+    traits: &Traits,
+    policy: &Policy,
+) -> Option<Sameness> {
     if old.has_unknown() || new.has_unknown() {
         return None;
     }
     if old.same_as(new) {
         return certain("key order or white space");
     }
-    if [old, new].iter().all(|policy| {
-        policy
+    let is_policy = |document: &Value| {
+        let statements = document
             .as_map()
-            .is_some_and(|map| map.get("Statement").is_some())
-    }) {
-        let is_same = policy_form(old, "") == policy_form(new, "");
+            .and_then(|map| map.get(&policy.statements));
+        statements.is_some()
+    };
+    if is_policy(old) && is_policy(new) {
+        let is_same = policy_form(old, "", policy) == policy_form(new, "", policy);
         return if is_same {
             likely("order and spelling that IAM disregards")
         } else {
@@ -160,10 +162,15 @@ fn same_documents(old: &Value, new: &Value, dotted: &str, traits: &Traits) -> Op
 }
 
 /// An IAM policy, written one way: every list is a set, and one element stands for a list of one.
-fn policy_form(value: &Value, key: &str) -> Value {
+fn policy_form(value: &Value, key: &str, policy: &Policy) -> Value {
     match value.plain() {
         Value::List(items) => {
-            let mut items = sorted(items.iter().map(|item| policy_form(item, key)).collect());
+            let mut items = sorted(
+                items
+                    .iter()
+                    .map(|item| policy_form(item, key, policy))
+                    .collect(),
+            );
             items.dedup();
             if items.len() == 1 {
                 items.remove(0)
@@ -174,23 +181,25 @@ fn policy_form(value: &Value, key: &str) -> Value {
         Value::Map(map) => {
             let entries = map
                 .iter()
-                .filter(|(name, entry)| !(*name == "Sid" && entry.is_empty()));
+                .filter(|(name, entry)| !(*name == policy.label && entry.is_empty()));
             Value::Map(
                 entries
-                    .map(|(name, entry)| (name.into(), policy_form(entry, name)))
+                    .map(|(name, entry)| (name.into(), policy_form(entry, name, policy)))
                     .collect(),
             )
         }
-        other => match (key, other.text()) {
-            ("Action" | "NotAction", Some(action)) => Value::string(&action.to_ascii_lowercase()),
-            ("AWS", Some(principal)) => {
+        other => match other.text() {
+            Some(action) if policy.caseless.iter().any(|name| name == key) => {
+                Value::string(&action.to_ascii_lowercase())
+            }
+            Some(principal) if key == policy.account_principal => {
                 let account = principal
-                    .strip_suffix(":root")
+                    .strip_suffix(&policy.account_ending)
                     .and_then(|rest| rest.rsplit(':').next());
                 Value::string(account.unwrap_or(principal))
             }
-            (_, Some(text)) => Value::string(text),
-            (_, None) => other.clone(),
+            Some(text) => Value::string(text),
+            None => other.clone(),
         },
     }
 }
@@ -240,14 +249,15 @@ fn sorted(mut items: Vec<Value>) -> Vec<Value> {
 
 #[cfg(test)]
 mod tests {
+    use whyplan_knowledge::Knowledge;
+
     use super::*;
-    use crate::knowledge::Knowledge;
 
     fn is_same(resource_type: &str, attribute: &str, before: Value, after: Value) -> bool {
         let knowledge = Knowledge::built_in();
         let object = |value| Value::Map(vec![(attribute.into(), value)].into());
         let traits = knowledge.traits(resource_type, &Value::Null);
-        super::super::pairs(&object(before), &object(after))
+        pairs(&object(before), &object(after), knowledge.common())
             .iter()
             .all(|delta| sameness(delta, &traits, knowledge.common()).is_some())
     }

@@ -2,40 +2,28 @@
 
 use rustc_hash::FxHashMap;
 use similar::DiffTag;
+use whyplan_knowledge::Term;
 use whyplan_plan::Value;
 
 use super::sequences;
 
-/// Attributes that name a block, best first.
-const IDENTITIES: &[&str] = &[
-    "name",
-    "Name",
-    "key",
-    "Key",
-    "Sid",
-    "id",
-    "device_name",
-    "rule_no",
-    "origin_id",
-    "path_pattern",
-    "container_name",
-];
 /// The most pairs of blocks that are compared with each other.
 const MAX_COMPARISONS: usize = 10_000;
 
 #[derive(Default)]
-pub struct Matching {
+pub struct Matching<'a> {
     /// The elements that differ, by old and new position.
     pub pairs: Vec<(Option<usize>, Option<usize>)>,
     /// The attribute by which blocks were told apart.
-    pub identity: Option<&'static str>,
+    pub identity: Option<&'a Term>,
     pub only_reordered: bool,
     /// Blocks that stay change places.
     pub moves: bool,
     pub by_position: bool,
 }
 
-pub fn match_elements(old: &[Value], new: &[Value]) -> Matching {
+/// `names` are the attributes that may name a block, best first.
+pub fn match_elements<'a>(old: &[Value], new: &[Value], names: &'a [Term]) -> Matching<'a> {
     let is_aligned = old.len() == new.len()
         && (old.len() == 1 || old.iter().zip(new).all(|(a, b)| a.same_as(b)));
     if is_aligned {
@@ -60,7 +48,7 @@ pub fn match_elements(old: &[Value], new: &[Value]) -> Matching {
         };
     }
     let mut matching = if old.iter().chain(new).any(|item| item.as_map().is_some()) {
-        match_blocks(old, new, old_ids, new_ids)
+        match_blocks(old, new, &ids, names)
     } else {
         match_scalars(new, &ids)
     };
@@ -70,7 +58,7 @@ pub fn match_elements(old: &[Value], new: &[Value]) -> Matching {
     matching
 }
 
-fn match_scalars(new: &[Value], ids: &[Vec<usize>; 2]) -> Matching {
+fn match_scalars(new: &[Value], ids: &[Vec<usize>; 2]) -> Matching<'static> {
     let mut pairs = Vec::new();
     let (mut removed, mut added) = (Vec::new(), Vec::new());
     for operation in sequences::operations(ids) {
@@ -88,14 +76,13 @@ fn match_scalars(new: &[Value], ids: &[Vec<usize>; 2]) -> Matching {
     // In a set, the element that changes may sort to another place, and an unknown one sorts last.
     let is_only_pair = removed.len() == 1 && added.len() == 1;
     let mut removed = removed.into_iter();
-    pairs.extend(added.into_iter().map(|to| {
-        (
-            (is_only_pair || new[to].is_unknown())
-                .then(|| removed.next())
-                .flatten(),
-            Some(to),
-        )
-    }));
+    for to in added {
+        if is_only_pair || new[to].is_unknown() {
+            pairs.push((removed.next(), Some(to)));
+        } else {
+            pairs.push((None, Some(to)));
+        }
+    }
     pairs.extend(removed.map(|from| (Some(from), None)));
     Matching {
         pairs,
@@ -103,15 +90,19 @@ fn match_scalars(new: &[Value], ids: &[Vec<usize>; 2]) -> Matching {
     }
 }
 
-fn match_blocks(old: &[Value], new: &[Value], old_ids: &[usize], new_ids: &[usize]) -> Matching {
+fn match_blocks<'a>(
+    old: &[Value],
+    new: &[Value],
+    [old_ids, new_ids]: &[Vec<usize>; 2],
+    names: &'a [Term],
+) -> Matching<'a> {
     let mut sides = Sides {
         partner: vec![None; new.len()],
         is_taken: vec![false; old.len()],
     };
     sides.pair_by(|index| Some(old_ids[index]), |index| Some(new_ids[index]));
-    let identity = IDENTITIES
+    let identity = names
         .iter()
-        .copied()
         .find(|key| is_identity(old, key) && is_identity(new, key));
     if let Some(key) = identity {
         sides.pair_by(

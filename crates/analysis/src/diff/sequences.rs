@@ -29,6 +29,6 @@ pub fn operations([old, new]: &[Vec<usize>; 2]) -> Vec<Operation> {
         .into_inner()
         .ops()
         .iter()
-        .map(|it| it.as_tag_tuple())
+        .map(|operation| operation.as_tag_tuple())
         .collect()
 }

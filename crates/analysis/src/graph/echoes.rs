@@ -1,331 +1,273 @@
 //! Links by value, for where references stop: an attribute whose old value was another resource's
 //! old id, and which is unknown now just as that id is, most likely refers to it.
 
+use std::cmp::Reverse;
+
 use rustc_hash::FxHashMap;
-use whyplan_plan::{Action, Value};
+use whyplan_plan::{Action, Step, Value};
 
-use super::{Graph, MAX_INSTANCES};
-use crate::diff::Delta;
+use super::index::MAX_INSTANCES;
+use crate::diff::{Delta, Label};
 use crate::needles::Needles;
-use crate::shapes;
-use crate::unit::Subject;
+use crate::subject::Subject;
+use crate::{content, shapes};
 
-const MAX_VALUE: usize = 400;
+const SHORTEST_VALUE: usize = 3;
+const LONGEST_VALUE: usize = 400;
 
 /// An attribute of another change whose old value shows in the attribute asked about.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Echo<'a> {
     pub subject: &'a Subject<'a>,
-    pub attribute: &'a str,
+    pub attribute: Label,
     /// The attribute identifies its object, so the match is hardly chance.
     pub is_strong: bool,
 }
 
-pub(super) struct Echoes<'a> {
-    by_old_value: FxHashMap<&'a str, Vec<Echo<'a>>>,
+type ByText<'a, T> = FxHashMap<&'a str, Vec<T>>;
+
+pub struct Echoes<'a> {
+    by_old_value: ByText<'a, Echo<'a>>,
     /// The old values that are telling even inside other text.
     embedded: Needles<&'a str>,
     /// Changes whose counter moves, by their ids and names, and by the counter's old value.
-    counters: FxHashMap<&'a str, Vec<&'a Subject<'a>>>,
+    counters: ByText<'a, &'a Subject<'a>>,
     /// Changes of an object's own name, by the old name.
-    renames: FxHashMap<&'a str, Vec<(&'a Subject<'a>, &'a Delta)>>,
+    renames: ByText<'a, (&'a Subject<'a>, &'a Delta)>,
     /// Created and replaced resources, by the last word of their type.
-    new_by_last_word: FxHashMap<&'a str, Vec<&'a Subject<'a>>>,
+    new_by_last_word: ByText<'a, &'a Subject<'a>>,
 }
 
 impl<'a> Echoes<'a> {
-    fn new(graph: &Graph<'a>) -> Self {
+    pub(super) fn new(subjects: &'a [Subject<'a>]) -> Self {
+        let current = || subjects.iter().filter(|subject| !subject.is_deposed());
+        let (strong, weak): (Vec<_>, Vec<_>) = current()
+            .flat_map(old_values)
+            .partition(|(_, echo)| echo.is_strong);
+        let mut by_old_value = ByText::default();
+        for (text, echo) in strong.into_iter().chain(weak) {
+            add(&mut by_old_value, text, echo);
+        }
+        let telling = by_old_value.iter().filter(|(text, echoes)| {
+            echoes[0].is_strong || text.contains(|letter: char| letter.is_ascii_digit())
+        });
         let mut echoes = Self {
-            by_old_value: FxHashMap::default(),
-            embedded: Needles::default(),
-            counters: FxHashMap::default(),
-            renames: FxHashMap::default(),
-            new_by_last_word: FxHashMap::default(),
+            embedded: Needles::new(telling.map(|(text, _)| *text).collect()),
+            by_old_value,
+            counters: ByText::default(),
+            renames: ByText::default(),
+            new_by_last_word: ByText::default(),
         };
-        let current = || {
-            graph
-                .subjects
-                .iter()
-                .filter(|subject| subject.change.deposed.is_none())
-        };
-        for is_strong in [true, false] {
-            current().for_each(|subject| echoes.add_old_values(subject, is_strong));
-        }
         for subject in current() {
-            if let Some(counter) = subject.counter_delta() {
-                for key in names(subject).chain(counter.before.text()) {
-                    push_bounded(echoes.counters.entry(key).or_default(), subject);
-                }
-            }
-            if let Some(word) = subject
-                .address()
-                .resource_type
-                .rsplit('_')
-                .next()
-                .filter(|_| subject.change.action.creates())
-            {
-                push_bounded(echoes.new_by_last_word.entry(word).or_default(), subject);
-            }
-            let name = subject.traits.name_attribute().unwrap_or("name");
-            for delta in subject.deltas.iter().filter(|delta| delta.dotted == name) {
-                if let Some((old, _)) = delta.texts().filter(|(old, _)| old.len() >= 3) {
-                    push_bounded(echoes.renames.entry(old).or_default(), (subject, delta));
-                }
-            }
+            echoes.add_subject(subject);
         }
-        let is_telling = |(text, echoes): &(&&str, &Vec<Echo<'_>>)| {
-            echoes[0].is_strong || text.contains(|it: char| it.is_ascii_digit())
-        };
-        echoes.embedded = Needles::new(
-            echoes
-                .by_old_value
-                .iter()
-                .filter(is_telling)
-                .map(|(text, _)| *text)
-                .collect(),
-        );
         echoes
     }
 
-    fn add_old_values(&mut self, subject: &'a Subject<'a>, is_strong: bool) {
-        let old_values: Vec<(&'a str, &'a Value)> = match subject.change.action {
-            Action::Update | Action::Replace(_) => {
-                // An attribute that forces a replacement is an argument, so it takes a value and gives none.
-                let computed = subject
-                    .deltas
-                    .iter()
-                    .filter(|delta| delta.after.is_unknown() && !delta.forces);
-                computed
-                    .map(|delta| (delta.label.as_str(), &delta.before))
-                    .collect()
+    fn add_subject(&mut self, subject: &'a Subject<'a>) {
+        if let Some(counter) = subject.counter_delta() {
+            for key in handles(subject).chain(counter.before.text()) {
+                add(&mut self.counters, key, subject);
             }
-            Action::Delete => subject
-                .change
-                .before
-                .entries()
-                .filter(|(name, _)| is_identifying(name))
-                .collect(),
-            Action::Create => subject
-                .drift
-                .iter()
-                .flat_map(|drift| drift.before.entries())
-                .filter(|(name, _)| subject.change.after.attribute(name).is_unknown())
-                .collect(),
-            _ => Vec::new(),
-        };
-        for (attribute, value) in old_values
-            .into_iter()
-            .filter(|(name, _)| is_identifying(name) == is_strong)
-        {
-            let Some(text) = value.text().filter(|text| {
-                (3..=MAX_VALUE).contains(&text.len()) && !matches!(*text, "true" | "false" | "none")
-            }) else {
-                continue;
-            };
-            push_bounded(
-                self.by_old_value.entry(text).or_default(),
-                Echo {
-                    subject,
-                    attribute,
-                    is_strong,
-                },
-            );
         }
-    }
-}
-
-fn push_bounded<T>(list: &mut Vec<T>, item: T) {
-    if list.len() < MAX_INSTANCES {
-        list.push(item);
-    }
-}
-
-fn is_identifying(attribute: &str) -> bool {
-    const NAMES: &[&str] = &[
-        "id",
-        "arn",
-        "name",
-        "self_link",
-        "hex",
-        "dec",
-        "b64_url",
-        "b64_std",
-        "result",
-        "endpoint",
-        "address",
-        "url",
-        "fqdn",
-        "dns_name",
-        "private_ip",
-        "public_ip",
-        "ip_address",
-        "email",
-        "qualified_arn",
-        "invoke_arn",
-    ];
-    NAMES.contains(&attribute)
-}
-
-fn names<'a>(subject: &'a Subject<'a>) -> impl Iterator<Item = &'a str> {
-    let attributes = ["id", "name", "arn"]
-        .into_iter()
-        .chain(subject.traits.name_attribute());
-    attributes
-        .filter_map(|name| subject.change.before.attribute(name).as_str())
-        .filter(|text| text.len() >= 3)
-}
-
-impl<'a> Graph<'a> {
-    fn echo_index(&self) -> &Echoes<'a> {
-        self.echoes.get_or_init(|| Echoes::new(self))
+        if subject.change.action.creates() {
+            let word = shapes::last_word(&subject.address().resource_type);
+            add(&mut self.new_by_last_word, word, subject);
+        }
+        for delta in &subject.deltas {
+            if delta.dotted == name_attribute(subject)
+                && let Some((old, _)) = delta.texts()
+                && old.len() >= SHORTEST_VALUE
+            {
+                add(&mut self.renames, old, (subject, delta));
+            }
+        }
     }
 
     /// The changes that the old value of `delta` may have come from, best first.
-    pub fn echoes(&self, subject: &Subject<'_>, delta: &Delta) -> Vec<Echo<'a>> {
-        let index = self.echo_index();
+    pub fn of(&self, subject: &Subject<'_>, delta: &Delta) -> Vec<Echo<'a>> {
+        // Each with the length of the match. The whole value outranks any part.
         let mut found: Vec<(usize, Echo<'a>)> = Vec::new();
         delta.before.for_each_leaf(&mut |_, leaf| {
-            let Some(old) = leaf.text().filter(|_| found.len() < 8 * MAX_INSTANCES) else {
-                return;
-            };
-            let old = crate::content::unwrap(old).text;
-            let inside = index.embedded.find(old.as_bytes()).into_iter();
-            let inside = inside
-                .filter(|(range, _)| shapes::is_token_at(&old, range.start, range.end))
-                .map(|(_, value)| *value);
-            for value in inside.take(MAX_INSTANCES).chain([old.as_ref()]) {
-                let echoes = index.by_old_value.get(value).into_iter().flatten();
-                found.extend(echoes.map(|echo| {
-                    (
-                        if value == old {
-                            usize::MAX
-                        } else {
-                            value.len()
-                        },
-                        *echo,
-                    )
-                }));
+            if let Some(old) = leaf.text()
+                && found.len() < 8 * MAX_INSTANCES
+            {
+                self.add_matches(&content::unwrap(old).text, &mut found);
             }
         });
-        found.extend(
-            self.counter_echo(subject, delta)
-                .map(|echo| (usize::MAX, echo)),
-        );
+        let of_counter = self.counter_echo(subject, delta);
+        found.extend(of_counter.map(|echo| (usize::MAX, echo)));
         found.retain(|(_, echo)| echo.subject.index != subject.index);
+        let leaf = delta.path.leaf();
+        let stem = leaf.rsplit_once('_').map_or(leaf, |(stem, _)| stem);
         found.sort_by_cached_key(|(length, echo)| {
-            let block = echo.subject.address().block();
-            let stem = delta
-                .path
-                .leaf()
-                .rsplit_once('_')
-                .map_or(delta.path.leaf(), |(stem, _)| stem);
-            std::cmp::Reverse((
-                subject.change.depended_on.contains(&block),
+            let address = echo.subject.address();
+            // What is replaced for a reason of its own is nearer the root than what follows it.
+            let follows = |theirs: &Delta| theirs.forces && theirs.after.has_unknown();
+            Reverse((
+                subject.change.depended_on.contains(&address.block()),
                 echo.is_strong,
                 *length,
-                echo.subject.address().resource_type.ends_with(stem),
-                // What is replaced for a reason of its own is nearer the root than what follows it.
-                !echo
-                    .subject
-                    .deltas
-                    .iter()
-                    .any(|it| it.forces && it.after.has_unknown()),
-                echo.subject.address().modules == subject.address().modules,
+                address.resource_type.ends_with(stem),
+                !echo.subject.deltas.iter().any(follows),
+                address.modules == subject.address().modules,
             ))
         });
         found.into_iter().map(|(_, echo)| echo).collect()
     }
 
+    fn add_matches(&self, old: &str, found: &mut Vec<(usize, Echo<'a>)>) {
+        let inside = self.embedded.find(old.as_bytes()).into_iter();
+        let inside = inside
+            .filter(|(range, _)| shapes::is_token_at(old, range.start, range.end))
+            .map(|(_, value)| *value);
+        for value in inside.take(MAX_INSTANCES).chain([old]) {
+            let length = if value == old {
+                usize::MAX
+            } else {
+                value.len()
+            };
+            let echoes = self.by_old_value.get(value).into_iter().flatten();
+            found.extend(echoes.map(|echo| (length, echo.clone())));
+        }
+    }
+
     /// A counter is too short to match by itself, so its owner must be named nearby, or be the only one.
     fn counter_echo(&self, subject: &Subject<'_>, delta: &Delta) -> Option<Echo<'a>> {
-        let counters = &self.echo_index().counters;
         let old = delta.before.text()?;
-        if counters.is_empty()
-            || subject
-                .counter()
-                .is_some_and(|own| own.attribute == delta.dotted)
-        {
+        let is_own = subject
+            .counter()
+            .is_some_and(|own| own.attribute.as_str() == delta.dotted);
+        if self.counters.is_empty() || is_own {
             return None;
         }
+        let owners_by = |text: &str| {
+            let owners = self.counters.get(text).into_iter().flatten().copied();
+            owners.filter(|owner| {
+                let number = owner.counter_delta().and_then(|delta| delta.before.text());
+                owner.index != subject.index
+                    && number.is_some_and(|number| shapes::has_token(old, number))
+            })
+        };
         let last_number = shapes::numbers(old).next_back()?;
-        let has_that_number = |owner: &&&'a Subject<'a>| {
-            owner.index != subject.index
-                && owner
-                    .counter_delta()
-                    .and_then(|it| it.before.text())
-                    .is_some_and(|it| shapes::has_token(old, it))
-        };
-        let mut mentions = vec![
-            old.trim_end_matches(last_number)
-                .trim_end_matches(['-', ':', '_', 'v']),
-        ];
+        let stem = old.trim_end_matches(last_number);
+        let mut mentions = vec![stem.trim_end_matches(['-', ':', '_', 'v'])];
         subject.change.before.for_each_leaf(&mut |_, leaf| {
-            mentions.extend(leaf.as_str().filter(|text| text.len() >= 3))
+            mentions.extend(leaf.as_str().filter(|text| text.len() >= SHORTEST_VALUE));
         });
-        let named = mentions
-            .iter()
-            .filter_map(|text| counters.get(text))
-            .flatten()
-            .find(has_that_number);
-        let alone = || {
-            let owners: Vec<_> = counters.get(old)?.iter().filter(has_that_number).collect();
-            let beside: Vec<_> = owners
-                .iter()
-                .filter(|it| it.address().modules == subject.address().modules)
-                .collect();
-            let is_about_version = ["version", "revision"]
-                .iter()
-                .any(|word| delta.path.leaf().contains(word));
-            match (beside.as_slice(), owners.as_slice()) {
-                (&[&only], _) | (_, &[only]) => is_about_version.then_some(only),
-                _ => None,
-            }
-        };
-        let owner = named.or_else(alone)?;
+        let mut owner = mentions.into_iter().flat_map(owners_by).next();
+        if owner.is_none() && subject.common.links.is_about_counter(delta.path.leaf()) {
+            owner = only_one(subject, owners_by(old).collect());
+        }
+        let owner = owner?;
         Some(Echo {
             subject: owner,
-            attribute: &owner.counter_delta()?.label,
+            attribute: owner.counter_delta()?.label.clone(),
             is_strong: true,
         })
     }
 
     /// The change whose own name goes from and to what `delta` does.
     pub fn renamed_with(&self, subject: &Subject<'_>, delta: &Delta) -> Option<Echo<'a>> {
-        let (old, _) = delta
-            .texts()
-            .filter(|_| delta.dotted != subject.traits.name_attribute().unwrap_or("name"))?;
-        let renames = self.echo_index().renames.get(old)?;
+        if delta.dotted == name_attribute(subject) {
+            return None;
+        }
+        let (old, _) = delta.texts()?;
+        let mut renames = self.renames.get(old)?.iter();
         let (owner, name) = renames
-            .iter()
             .find(|(owner, name)| owner.index != subject.index && name.texts() == delta.texts())?;
         Some(Echo {
             subject: owner,
-            attribute: &name.label,
+            attribute: name.label.clone(),
             is_strong: true,
         })
     }
 
-    /// The only created or replaced resource, nearest first, whose type an attribute such as `subnet_id` names.
+    /// The only created or replaced resource whose type the attribute's name gives.
     pub fn named_like(&self, subject: &Subject<'_>, delta: &Delta) -> Option<&'a Subject<'a>> {
         let leaf = delta.path.leaf();
-        let stem = ["_ids", "_id", "_arns", "_arn", "_name"]
-            .iter()
-            .find_map(|end| leaf.strip_suffix(end))
-            .unwrap_or(leaf);
-        let last_word = stem.rsplit('_').next()?.trim_end_matches('s');
-        let fitting = self
-            .echo_index()
-            .new_by_last_word
-            .get(last_word)?
-            .iter()
-            .filter(|owner| owner.index != subject.index);
-        let beside: Vec<_> = fitting
-            .clone()
-            .filter(|owner| owner.address().modules == subject.address().modules)
-            .collect();
-        match (beside.as_slice(), fitting.collect::<Vec<_>>().as_slice()) {
-            (&[only], _) | ([], &[only]) => Some(only),
-            _ => None,
-        }
+        let mut endings = subject.common.links.endings.iter();
+        let stem = endings.find_map(|ending| leaf.strip_suffix(ending));
+        let word = shapes::last_word(stem.unwrap_or(leaf)).trim_end_matches('s');
+        let mut fitting = self.new_by_last_word.get(word)?.clone();
+        fitting.retain(|owner| owner.index != subject.index);
+        only_one(subject, fitting)
     }
+}
+
+/// The only candidate in the module of `subject`, or else the only one at all.
+fn only_one<'a>(
+    subject: &Subject<'_>,
+    candidates: Vec<&'a Subject<'a>>,
+) -> Option<&'a Subject<'a>> {
+    let mut beside = candidates.clone();
+    beside.retain(|owner| owner.address().modules == subject.address().modules);
+    match (beside.as_slice(), candidates.as_slice()) {
+        ([only], _) | (_, [only]) => Some(only),
+        _ => None,
+    }
+}
+
+/// The values that the object gave to others, and gives no longer.
+fn old_values<'a>(subject: &'a Subject<'a>) -> impl Iterator<Item = (&'a str, Echo<'a>)> {
+    let (change, links) = (subject.change, &subject.common.links);
+    let labelled = |(name, value): (&str, &'a Value)| (Label::of(&[Step::key(name)]), value);
+    let values: Vec<(Label, &Value)> = match change.action {
+        // An attribute that forces a replacement is an argument, so it takes a value and gives none.
+        Action::Update | Action::Replace(_) => subject
+            .deltas
+            .iter()
+            .filter(|delta| delta.after.is_unknown() && !delta.forces)
+            .map(|delta| (delta.label.clone(), &delta.before))
+            .collect(),
+        Action::Delete => change
+            .before
+            .entries()
+            .filter(|(name, _)| links.is_identifying(name))
+            .map(labelled)
+            .collect(),
+        Action::Create => subject
+            .drift
+            .iter()
+            .flat_map(|drift| drift.before.entries())
+            .filter(|(name, _)| change.after.attribute(name).is_unknown())
+            .map(labelled)
+            .collect(),
+        _ => Vec::new(),
+    };
+    values.into_iter().filter_map(move |(attribute, value)| {
+        let text = value.text()?;
+        let is_telling = (SHORTEST_VALUE..=LONGEST_VALUE).contains(&text.len())
+            && !matches!(text, "true" | "false" | "none");
+        let is_strong = attribute
+            .as_name()
+            .is_some_and(|name| links.is_identifying(name));
+        let echo = Echo {
+            subject,
+            attribute,
+            is_strong,
+        };
+        is_telling.then_some((text, echo))
+    })
+}
+
+fn add<'a, T>(index: &mut ByText<'a, T>, key: &'a str, item: T) {
+    let items = index.entry(key).or_default();
+    if items.len() < MAX_INSTANCES {
+        items.push(item);
+    }
+}
+
+fn name_attribute<'a>(subject: &'a Subject<'_>) -> &'a str {
+    let name = subject.traits.name_attribute();
+    name.map_or("name", |name| name.as_str())
+}
+
+/// The old values by which others point at the object.
+fn handles<'a>(subject: &'a Subject<'a>) -> impl Iterator<Item = &'a str> {
+    let common = subject.common.links.handles.iter().map(String::as_str);
+    common
+        .chain(subject.traits.name_attribute().map(|name| name.as_str()))
+        .filter_map(|name| subject.change.before.attribute(name).as_str())
+        .filter(|text| text.len() >= SHORTEST_VALUE)
 }

@@ -2,12 +2,13 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use whyplan_plan::{
-    Address, Body, Expression, Location, Mode, Module, ModuleStep, Path, Setting, Step, Value,
+    Address, Body, Expression, Location, Mode, Module, ModuleStep, Path, ResourceConfig, Setting,
+    Step, Value,
 };
 
-use super::Graph;
+use super::objects::Objects;
 use crate::diff::Delta;
-use crate::unit::Subject;
+use crate::subject::Subject;
 
 /// Bounds the work on one argument, whatever the configuration looks like.
 const MAX_REFERENCES: usize = 2000;
@@ -26,17 +27,21 @@ pub enum Configured {
 pub struct Origin {
     pub sources: Vec<Source>,
     /// Variables of the root module.
-    pub variables: Vec<String>,
+    pub variables: Vec<Reference>,
     /// Locals that the input does not show.
-    pub dead_ends: Vec<String>,
+    pub dead_ends: Vec<Reference>,
     /// Functions whose result differs in every run, where the input shows the source.
-    pub impure_calls: Vec<String>,
+    pub impure_calls: Vec<Reference>,
     /// The expression uses `count.index` or `each`.
     pub by_key: bool,
     /// The argument itself is a literal.
     pub is_literal: bool,
     pub location: Option<Location>,
 }
+
+/// A variable, local or call as the configuration spells it.
+#[derive(Debug, Clone)]
+pub struct Reference(String);
 
 #[derive(Debug, Clone)]
 pub struct Source {
@@ -51,7 +56,7 @@ pub struct Source {
 pub struct Usage {
     /// With no keys.
     pub user: Address,
-    pub argument: String,
+    pub argument: Path,
     pub attribute: Path,
 }
 
@@ -73,132 +78,121 @@ impl Configured {
     }
 }
 
-impl Source {
-    pub fn spelled(&self) -> String {
-        if self.attribute.is_empty() {
-            self.address.text.clone()
-        } else {
-            format!("{}.{}", self.address, self.attribute)
-        }
+impl Reference {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// What a `depends_on` names.
+    pub fn depended_on(names: &[String]) -> impl Iterator<Item = Self> {
+        names.iter().cloned().map(Self)
     }
 }
 
-impl<'a> Graph<'a> {
-    pub fn configured(&self, subject: &Subject<'_>, delta: &Delta) -> Configured {
-        let Some(config) = subject.config else {
-            return printed_references(subject, delta);
+pub(super) fn configured(
+    objects: &Objects<'_>,
+    subject: &Subject<'_>,
+    delta: &Delta,
+) -> Configured {
+    let Some(config) = subject.config else {
+        return printed_references(subject, delta);
+    };
+    let mut expressions = Vec::new();
+    let mut missing_at = None;
+    find_expressions(&config.body, &delta.path, &mut expressions, &mut missing_at);
+    if expressions.is_empty() {
+        let may_be_dynamic = match missing_at.unwrap_or_default() {
+            [_, Step::Index(_), _, ..] => true,
+            [_, Step::Index(_)] | [_] => is_block(&delta.after),
+            _ => false,
         };
-        let mut expressions = Vec::new();
-        let mut missing_at = None;
-        find_expressions(&config.body, &delta.path, &mut expressions, &mut missing_at);
-        if expressions.is_empty() {
-            let is_block = |value: &Value| {
-                value.as_map().is_some() || value.items().iter().any(|it| it.as_map().is_some())
-            };
-            let may_be_dynamic = match missing_at.unwrap_or_default() {
-                [_, Step::Index(_), _, ..] => true,
-                [_, Step::Index(_)] | [_] => is_block(&delta.after),
-                _ => false,
-            };
-            return if may_be_dynamic && !config.shows_dynamic_blocks {
-                Configured::NotShown
-            } else {
-                Configured::NotSet
-            };
+        if may_be_dynamic && !config.shows_dynamic_blocks {
+            return Configured::NotShown;
         }
-        let mut origin = self.resolve(
-            subject.address(),
-            config.repetition.as_deref(),
-            &expressions,
-        );
-        origin.is_literal = expressions
-            .iter()
-            .all(|expression| expression.constant.is_some());
-        origin.location = expressions
-            .iter()
-            .find_map(|expression| expression.location.as_deref().cloned());
-        Configured::Set(origin)
+        return Configured::NotSet;
     }
+    let mut origin = resolve(objects, subject.address(), config, &expressions);
+    origin.is_literal = expressions
+        .iter()
+        .all(|expression| expression.constant.is_some());
+    origin.location = expressions
+        .iter()
+        .find_map(|expression| expression.location.as_deref().cloned());
+    Configured::Set(origin)
+}
 
-    /// All that a block's arguments refer to.
-    pub fn inputs(&self, subject: &Subject<'_>) -> Option<Origin> {
-        let config = subject.config?;
-        Some(self.resolve(
-            subject.address(),
-            config.repetition.as_deref(),
-            &all_expressions(&config.body),
-        ))
+fn is_block(value: &Value) -> bool {
+    value.as_map().is_some() || value.items().iter().any(|item| item.as_map().is_some())
+}
+
+pub(super) fn inputs(objects: &Objects<'_>, subject: &Subject<'_>) -> Vec<Source> {
+    let Some(config) = subject.config else {
+        return Vec::new();
+    };
+    let expressions = all_expressions(&config.body);
+    resolve(objects, subject.address(), config, &expressions).sources
+}
+
+/// Every reference in the configuration, by the block that it leads to.
+pub(super) fn usages(objects: &Objects<'_>) -> FxHashMap<String, Vec<Usage>> {
+    let mut usages = FxHashMap::default();
+    if let Some(root) = objects.root() {
+        add_usages(objects, root, &mut Vec::new(), &mut usages);
     }
+    usages
+}
 
-    /// The arguments, anywhere in the configuration, that refer to the block of `address`.
-    pub fn usages(&self, address: &Address) -> &[Usage] {
-        let usages = self.usages.get_or_init(|| {
-            let mut usages = FxHashMap::default();
-            if let Some(root) = self.root() {
-                self.add_usages(root, &mut Vec::new(), &mut usages);
+fn add_usages(
+    objects: &Objects<'_>,
+    module: &Module,
+    modules: &mut Vec<ModuleStep>,
+    usages: &mut FxHashMap<String, Vec<Usage>>,
+) {
+    for (local, config) in module.resources.iter() {
+        let Some(user) = Address::parse(local).map(|local| local.within(modules)) else {
+            continue;
+        };
+        for (argument, setting) in config.body.iter() {
+            let mut expressions = Vec::new();
+            add_setting(setting, &mut expressions);
+            expressions.retain(|expression| !expression.references.is_empty());
+            for source in resolve(objects, &user, config, &expressions).sources {
+                let usage = Usage {
+                    user: user.clone(),
+                    argument: Path(vec![Step::key(argument)]),
+                    attribute: source.attribute,
+                };
+                let block = source.address.block();
+                usages.entry(block).or_default().push(usage);
             }
-            usages
+        }
+    }
+    for (name, call) in module.calls.iter() {
+        modules.push(ModuleStep {
+            name: name.to_string().into(),
+            key: None,
         });
-        usages.get(&address.block()).map_or(&[], Vec::as_slice)
+        add_usages(objects, &call.module, modules, usages);
+        modules.pop();
     }
+}
 
-    fn add_usages(
-        &self,
-        module: &'a Module,
-        modules: &mut Vec<ModuleStep>,
-        usages: &mut FxHashMap<String, Vec<Usage>>,
-    ) {
-        for (local, config) in module.resources.iter() {
-            let Some(user) = Address::parse(local).map(|local| local.within(modules)) else {
-                continue;
-            };
-            for (argument, setting) in config.body.iter() {
-                let mut expressions = Vec::new();
-                add_setting(setting, &mut expressions);
-                expressions.retain(|expression| !expression.references.is_empty());
-                for source in self
-                    .resolve(&user, config.repetition.as_deref(), &expressions)
-                    .sources
-                {
-                    let usage = Usage {
-                        user: user.clone(),
-                        argument: argument.to_string(),
-                        attribute: source.attribute,
-                    };
-                    usages
-                        .entry(source.address.block())
-                        .or_default()
-                        .push(usage);
-                }
-            }
-        }
-        for (name, call) in module.calls.iter() {
-            modules.push(ModuleStep {
-                name: name.into(),
-                key: None,
-            });
-            self.add_usages(&call.module, modules, usages);
-            modules.pop();
-        }
+fn resolve(
+    objects: &Objects<'_>,
+    user: &Address,
+    config: &ResourceConfig,
+    expressions: &[&Expression],
+) -> Origin {
+    let mut resolver = Resolver {
+        objects,
+        origin: Origin::default(),
+        seen: FxHashSet::default(),
+        depth: 0,
+    };
+    for expression in expressions {
+        resolver.expression(expression, &user.modules, config.repetition.as_deref());
     }
-
-    fn resolve(
-        &self,
-        user: &Address,
-        repetition: Option<&Expression>,
-        expressions: &[&Expression],
-    ) -> Origin {
-        let mut resolver = Resolver {
-            graph: self,
-            origin: Origin::default(),
-            seen: FxHashSet::default(),
-            depth: 0,
-        };
-        for expression in expressions {
-            resolver.expression(expression, &user.modules, repetition);
-        }
-        resolver.origin
-    }
+    resolver.origin
 }
 
 /// Without a configuration, the references that the input prints in place of a value. Only resources can be followed.
@@ -213,12 +207,12 @@ fn printed_references(subject: &Subject<'_>, delta: &Delta) -> Configured {
         let is_resource = !["var.", "module.", "local."]
             .iter()
             .any(|start| reference.starts_with(start));
-        match Address::parse_reference(reference).filter(|_| is_resource) {
-            Some((local, attribute)) => origin.sources.push(Source {
+        match Address::parse_reference(reference) {
+            Some((local, attribute)) if is_resource => origin.sources.push(Source {
                 address: local.within(&subject.address().modules),
                 attribute,
             }),
-            None => origin.dead_ends.push(reference.clone()),
+            _ => origin.dead_ends.push(Reference(reference.clone())),
         }
     }
     if origin.sources.is_empty() && origin.dead_ends.is_empty() {
@@ -229,7 +223,7 @@ fn printed_references(subject: &Subject<'_>, delta: &Delta) -> Configured {
 }
 
 struct Resolver<'g, 'a> {
-    graph: &'g Graph<'a>,
+    objects: &'g Objects<'a>,
     origin: Origin,
     seen: FxHashSet<(Vec<ModuleStep>, String)>,
     depth: usize,
@@ -242,12 +236,13 @@ impl Resolver<'_, '_> {
         modules: &[ModuleStep],
         repetition: Option<&Expression>,
     ) {
+        let calls = expression.impure_calls.iter();
         self.origin
             .impure_calls
-            .extend(expression.impure_calls.iter().cloned());
+            .extend(calls.map(|name| Reference(format!("{name}()"))));
         for reference in &expression.references {
             if self.depth >= MAX_DEPTH || self.seen.len() >= MAX_REFERENCES {
-                self.origin.dead_ends.push(reference.clone());
+                self.origin.dead_ends.push(Reference(reference.clone()));
                 return;
             }
             if self.seen.insert((modules.to_vec(), reference.clone())) {
@@ -264,7 +259,7 @@ impl Resolver<'_, '_> {
         modules: &[ModuleStep],
         repetition: Option<&Expression>,
     ) {
-        let Some(root) = self.graph.root() else {
+        let Some(root) = self.objects.root() else {
             return;
         };
         let mut words = reference.split(['.', '[']);
@@ -276,7 +271,9 @@ impl Resolver<'_, '_> {
             "path" | "terraform" | "self" => {}
             "count" | "each" => {
                 self.origin.by_key = true;
-                if let Some(repetition) = repetition.filter(|_| name == "value") {
+                if let Some(repetition) = repetition
+                    && name == "value"
+                {
                     self.expression(repetition, modules, None);
                 }
             }
@@ -290,14 +287,17 @@ impl Resolver<'_, '_> {
                         );
                     }
                 }
-                None => self.origin.variables.push(format!("var.{name}")),
+                None => self.origin.variables.push(Reference(format!("var.{name}"))),
             },
             "local" => match root
                 .descend(modules)
                 .and_then(|module| module.locals.get(name))
             {
                 Some(local) => self.expression(local, modules, None),
-                None => self.origin.dead_ends.push(format!("local.{name}")),
+                None => self
+                    .origin
+                    .dead_ends
+                    .push(Reference(format!("local.{name}"))),
             },
             "module" => self.module_output(reference, modules),
             _ => self.resource(reference, modules),
@@ -309,7 +309,7 @@ impl Resolver<'_, '_> {
             return;
         };
         let inner = [modules, &[step]].concat();
-        let Some(module) = self.graph.root().and_then(|root| root.descend(&inner)) else {
+        let Some(module) = self.objects.root().and_then(|root| root.descend(&inner)) else {
             return;
         };
         for (_, output) in module
@@ -329,14 +329,14 @@ impl Resolver<'_, '_> {
         // A data source that only computes passes its own inputs on.
         let computes = address.mode == Mode::Data
             && self
-                .graph
+                .objects
                 .knowledge
                 .lookup(&address.resource_type)
-                .is_some_and(|it| it.computes);
-        let config = self.graph.root().and_then(|root| root.resource(&address));
-        let passes_on = config.filter(|_| computes && self.graph.changes_at(&address).is_empty());
+                .is_some_and(|lookup| lookup.computes);
+        let config = self.objects.root().and_then(|root| root.resource(&address));
+        let passes_on = computes && self.objects.changes_at(&address).is_empty();
         self.origin.sources.push(Source { address, attribute });
-        if let Some(config) = passes_on {
+        if passes_on && let Some(config) = config {
             for expression in all_expressions(&config.body) {
                 self.expression(expression, modules, config.repetition.as_deref());
             }

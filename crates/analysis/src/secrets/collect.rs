@@ -1,12 +1,13 @@
 //! Gathers secrets from every part of the input, unchanged resources included.
 
 use rustc_hash::FxHashSet;
+use whyplan_knowledge::{Common, Knowledge, SecretSigns};
 use whyplan_plan::{LazyValue, Map, Module, Plan, Value};
 
-use super::hunt::{Secrets, is_telling};
-use super::prepare::secret_attributes;
-use super::{names, patterns};
-use crate::knowledge::Knowledge;
+use super::hunt::{Secrets, is_distinctive};
+use super::marks::{Public, secret_attributes};
+use super::patterns;
+use crate::diff::{self, Delta};
 use crate::{content, needles, shapes};
 
 /// Documents inside documents are opened to this depth.
@@ -14,15 +15,27 @@ const MAX_LAYERS: usize = 4;
 /// `pw=` and the shortest value that is hunted for in other text.
 const SHORTEST_ASSIGNMENT: usize = 3 + needles::SHORTEST;
 
-#[derive(Default)]
-pub struct Collector {
+pub struct Collector<'a> {
+    knowledge: &'a Knowledge,
+    common: &'a Common,
+    signs: &'a SecretSigns,
+    public: Public,
     found: FxHashSet<String>,
-    /// Marked sensitive, but known to be public.
-    pub(super) public: FxHashSet<String>,
 }
 
-impl Collector {
-    pub fn add_plan(&mut self, plan: &Plan, knowledge: &Knowledge) {
+impl<'a> Collector<'a> {
+    pub fn new(knowledge: &'a Knowledge, public: Public) -> Self {
+        Self {
+            knowledge,
+            common: knowledge.common(),
+            signs: &knowledge.common().secrets,
+            public,
+            found: FxHashSet::default(),
+        }
+    }
+
+    pub fn add_plan(&mut self, plan: &Plan) {
+        let (knowledge, signs) = (self.knowledge, self.signs);
         for change in plan.changes.iter().chain(&plan.drift) {
             self.search_both(&change.before, &change.after);
         }
@@ -48,10 +61,11 @@ impl Collector {
         let mut modules: Vec<&Module> = plan.config.iter().collect();
         while let Some(module) = modules.pop() {
             modules.extend(module.calls.values().map(|call| &call.module));
-            let constants = module
-                .resources
-                .values()
-                .flat_map(|config| config.body.constants(patterns::may_name_secret));
+            let constants = module.resources.values().flat_map(|config| {
+                config
+                    .body
+                    .constants(|json| patterns::may_name_secret(json, signs))
+            });
             constants.for_each(|constant| self.search(&constant, MAX_LAYERS));
         }
     }
@@ -60,18 +74,18 @@ impl Collector {
     ///
     /// A plan holds only the new value of a sensitive variable. Where an unmarked string embeds
     /// that, the old string embeds the old secret at the same place.
-    pub fn finish<'a>(mut self, changed: impl Iterator<Item = (&'a Value, &'a Value)>) -> Secrets {
-        let secrets = Secrets::new(self.found.clone());
+    pub fn finish<'d>(mut self, deltas: impl Iterator<Item = &'d Delta>) -> Secrets<'a> {
+        let secrets = Secrets::new(self.found.clone(), self.common);
         let known = self.found.len();
-        for (before, after) in
-            changed.filter(|(before, after)| !before.is_sensitive() && !after.is_sensitive())
-        {
-            self.add_counterparts(&secrets, before, after, MAX_LAYERS);
+        for delta in deltas {
+            if !delta.before.is_sensitive() && !delta.after.is_sensitive() {
+                self.add_counterparts(&secrets, &delta.before, &delta.after, MAX_LAYERS);
+            }
         }
         if self.found.len() == known {
             secrets
         } else {
-            Secrets::new(self.found)
+            Secrets::new(self.found, self.common)
         }
     }
 
@@ -83,21 +97,18 @@ impl Collector {
         };
         let differences = old.differences(new);
         // Whether a `value` is secret depends on the name beside it.
-        if differences
-            .iter()
-            .any(|(key, ..)| names::LABELS.contains(key))
-        {
+        if differences.iter().any(|(key, ..)| self.signs.is_label(key)) {
             return self.search(after, MAX_LAYERS);
         }
         for (key, _, entry) in differences {
-            entry
-                .into_iter()
-                .for_each(|entry| self.search_entry(new, key, entry, MAX_LAYERS));
+            if let Some(entry) = entry {
+                self.search_entry(new, key, entry, MAX_LAYERS);
+            }
         }
     }
 
     fn search_entry(&mut self, map: &Map, key: &str, entry: &Value, layers: usize) {
-        if names::is_secret_entry(map, key, entry) {
+        if self.signs.is_secret_entry(map, key, entry) {
             self.add_value(entry)
         } else {
             self.search(entry, layers)
@@ -105,7 +116,10 @@ impl Collector {
     }
 
     fn search_lazily(&mut self, value: &LazyValue) {
-        if value.unmarked_json().is_none_or(patterns::may_name_secret) {
+        if value
+            .unmarked_json()
+            .is_none_or(|json| patterns::may_name_secret(json, self.signs))
+        {
             self.search(&value.to_value(), MAX_LAYERS);
         }
     }
@@ -120,16 +134,16 @@ impl Collector {
                 .for_each(|(key, entry)| self.search_entry(map, key, entry, layers)),
             Value::String(text) if layers > 0 && text.len() >= SHORTEST_ASSIGNMENT => {
                 let text = content::unwrap(text).text;
-                if !patterns::has_sign(&text) {
+                if !self.signs.is_in(&text) {
                     return;
                 }
-                for range in patterns::find(&text) {
+                for range in patterns::find(&text, self.signs) {
                     // A guess from text is too weak to mask a common word everywhere.
-                    if is_distinctive(&text[range.clone()]) {
+                    if is_distinctive(&text[range.clone()], self.common) {
                         self.add_exactly(&text[range]);
                     }
                 }
-                if patterns::may_name_secret(&text)
+                if patterns::may_name_secret(&text, self.signs)
                     && let Some(document) = content::parse(&text)
                 {
                     self.search(&document.value, layers - 1);
@@ -156,13 +170,16 @@ impl Collector {
         if !unwrapped.layers.is_empty() {
             return self.add_with_parts(&unwrapped.text, layers - 1);
         }
-        for range in patterns::find(secret) {
+        for range in patterns::find(secret, self.signs) {
             self.add_exactly(&secret[range]);
         }
         if let Some(document) = content::parse(secret) {
             self.search(&document.value, layers - 1);
             document.value.for_each_leaf(&mut |_, leaf| {
-                if let Some(text) = leaf.as_str().filter(|text| is_distinctive(text)) {
+                if let Some(text) = leaf
+                    .as_str()
+                    .filter(|text| is_distinctive(text, self.common))
+                {
                     self.add_with_parts(text, layers - 1);
                 }
             });
@@ -171,9 +188,9 @@ impl Collector {
                 |letter: char| letter.is_ascii_alphanumeric() || "+/_-".contains(letter);
             for token in secret
                 .split(|letter| !is_key_part(letter))
-                .filter(|it| it.len() >= 16 && is_mixed(it))
+                .filter(|token| token.len() >= 16 && shapes::is_mixed(token))
             {
-                if is_distinctive(token) {
+                if is_distinctive(token, self.common) {
                     self.add_exactly(token);
                 }
             }
@@ -191,7 +208,7 @@ impl Collector {
 
     fn add_counterparts(
         &mut self,
-        secrets: &Secrets,
+        secrets: &Secrets<'_>,
         before: &Value,
         after: &Value,
         layers: usize,
@@ -210,16 +227,18 @@ impl Collector {
         // The two sides of a document may be laid out differently, so compare field by field too.
         let documents = match &texts {
             Some((old, new)) => content::parse(old).zip(content::parse(new)),
-            None => content::document(before).zip(content::document(after)),
+            None => content::documents(before, after),
         };
-        if let Some((old, new)) = documents.filter(|_| layers > 0) {
-            for pair in crate::diff::pairs(&old.value, &new.value) {
+        if layers > 0
+            && let Some((old, new)) = documents
+        {
+            for pair in diff::pairs(&old.value, &new.value, self.common) {
                 self.add_counterparts(secrets, &pair.before, &pair.after, layers - 1);
             }
         }
     }
 
-    fn add_in_same_place(&mut self, secrets: &Secrets, known: &str, other: &str) {
+    fn add_in_same_place(&mut self, secrets: &Secrets<'_>, known: &str, other: &str) {
         const CONTEXT: usize = 16;
         const MOST_PLACES: usize = 200;
         let mut previous_end = 0;
@@ -234,7 +253,7 @@ impl Collector {
             let Some(rest) = (if range.start == 0 {
                 other.strip_prefix(lead)
             } else {
-                other.split_once(lead).map(|it| it.1)
+                other.split_once(lead).map(|(_, rest)| rest)
             }) else {
                 continue;
             };
@@ -257,25 +276,4 @@ impl Collector {
             );
         }
     }
-}
-
-fn is_mixed(text: &str) -> bool {
-    text.bytes().any(|byte| byte.is_ascii_digit())
-        && text.bytes().any(|byte| byte.is_ascii_alphabetic())
-}
-
-/// Not a word, a host name or an id, which a plan is full of.
-pub(super) fn is_distinctive(text: &str) -> bool {
-    let is_wordy = text
-        .bytes()
-        .all(|byte| byte.is_ascii_lowercase() || b"-_./ ".contains(&byte));
-    let is_region = text.len() < 16
-        && text
-            .rsplit_once('-')
-            .is_some_and(|(name, number)| number.len() == 1 && !is_mixed(name));
-    is_telling(text)
-        && (!is_wordy || (text.len() >= 16 && !text.contains(['.', '/'])))
-        && !is_region
-        && shapes::id_prefix(text).is_none()
-        && !shapes::is_resource_path(text)
 }

@@ -34,7 +34,7 @@ pub fn variants(text: &[u8]) -> impl Iterator<Item = Unescaped> {
         (b"+", form),
         (b"\\", backslash),
         (b"&", entity),
-        (b"'$", doubled),
+        (b"'$%", doubled),
     ];
     // Every sign is ASCII, so one pass notes them all.
     let mut occurs = [false; 128];
@@ -130,9 +130,9 @@ fn entity(text: &[u8]) -> Option<(Unit, usize)> {
     Some((Unit::Letter(letter), length + 2))
 }
 
-/// A quote inside a shell's, YAML's or SQL's single quotes, and a template's `$$`.
+/// A quote inside a shell's, YAML's or SQL's single quotes, and a template's `$$` and `%%`.
 fn doubled(text: &[u8]) -> Option<(Unit, usize)> {
-    let forms: [&[u8]; 4] = [b"'\\''", b"'\"'\"'", b"''", b"$$"];
+    let forms: [&[u8]; 5] = [b"'\\''", b"'\"'\"'", b"''", b"$$", b"%%"];
     forms
         .into_iter()
         .find(|form| text.starts_with(form))
@@ -192,14 +192,13 @@ fn is_run_part(byte: &u8) -> bool {
 /// capitals too, so those few spellings are searched for as they are.
 pub fn base64_without_capitals(secret: &str) -> impl Iterator<Item = String> {
     const LONGEST: usize = 24;
-    (0..3)
-        .filter(|_| secret.len() <= LONGEST)
-        .filter_map(|shift| {
-            let encoded = STANDARD_NO_PAD.encode([&[0; 2][..shift], secret.as_bytes()].concat());
-            // Letters at the ends depend on the neighbouring bytes too.
-            let inner = &encoded[(shift * 8).div_ceil(6)..(shift + secret.len()) * 8 / 6];
-            (!inner.contains(char::is_uppercase)).then(|| inner.to_owned())
-        })
+    let shifts = if secret.len() <= LONGEST { 0..3 } else { 0..0 };
+    shifts.filter_map(|shift| {
+        let encoded = STANDARD_NO_PAD.encode([&[0; 2][..shift], secret.as_bytes()].concat());
+        // Letters at the ends depend on the neighbouring bytes too.
+        let inner = &encoded[(shift * 8).div_ceil(6)..(shift + secret.len()) * 8 / 6];
+        (!inner.contains(char::is_uppercase)).then(|| inner.to_owned())
+    })
 }
 
 /// A run may begin with letters that are no part of the encoding, so every alignment is tried.

@@ -5,42 +5,63 @@ use std::cell::RefCell;
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
+use whyplan_knowledge::Common;
 use whyplan_plan::Text;
 
-use super::{MASK, escapes, patterns};
+use super::escapes;
+use super::patterns::{self, MASK};
 use crate::needles::Needles;
+use crate::shapes;
 
 /// Escapes and encodings are undone to this depth: base64 of JSON of a URL is three.
 const MAX_LAYERS: usize = 3;
 const LONGEST_REMEMBERED: usize = 128;
 const LONGEST_WORD: usize = 40;
 
-#[derive(Default)]
-pub struct Secrets {
+pub struct Secrets<'a> {
+    pub common: &'a Common,
     /// Every secret. A short one is masked only where it is the whole value.
     whole: FxHashSet<String>,
-    pub(super) telling: Needles<String>,
+    telling: Needles<String>,
     /// Short texts that were found to hold none. Names and tags come again and again.
     clean: RefCell<FxHashSet<Text>>,
     /// Short runs that decode to none, by the layers that were left to undo.
     clean_runs: [RefCell<FxHashSet<Text>>; MAX_LAYERS],
 }
 
-impl Secrets {
-    pub(super) fn new(whole: FxHashSet<String>) -> Self {
+impl<'a> Secrets<'a> {
+    pub(super) fn new(whole: FxHashSet<String>, common: &'a Common) -> Self {
         let telling = whole.iter().filter(|secret| is_telling(secret));
         let spellings = telling
             .flat_map(|secret| escapes::base64_without_capitals(secret).chain([secret.clone()]));
         Self {
             telling: Needles::new(spellings.collect()),
             whole,
-            ..Self::default()
+            common,
+            clean: RefCell::default(),
+            clean_runs: Default::default(),
         }
     }
 
     /// `text` with each secret replaced by [`MASK`].
-    pub fn mask<'a>(&self, text: &'a str) -> Cow<'a, str> {
+    pub fn mask<'t>(&self, text: &'t str) -> Cow<'t, str> {
         replace(text, self.find(text))
+    }
+
+    /// Masks an address or another name, where only a distinctive secret is more than chance.
+    /// One that `is_own_name` is no copy, and masking it would only ruin addresses.
+    pub fn mask_name<'t>(&self, name: &'t str, is_own_name: impl Fn(&str) -> bool) -> Cow<'t, str> {
+        let copies = |text: &[u8]| {
+            let found = self.telling.find(text).into_iter();
+            found
+                .filter(|(_, secret)| is_distinctive(secret, self.common) && !is_own_name(secret))
+                .map(|(range, _)| range)
+        };
+        let mut found: Vec<Range<usize>> = copies(name.as_bytes()).collect();
+        for unescaped in escapes::variants(name.as_bytes()) {
+            found.extend(copies(&unescaped.bytes).map(|range| unescaped.outer_range(range)));
+        }
+        replace(name, merge(name, found))
     }
 
     pub fn is_in(&self, text: &str) -> bool {
@@ -62,7 +83,7 @@ impl Secrets {
             return std::iter::once(0..text.len()).collect();
         }
         let mut found = self.find_copies(text.as_bytes(), MAX_LAYERS);
-        found.extend(patterns::find(text));
+        found.extend(patterns::find(text, &self.common.secrets));
         if is_short && found.is_empty() {
             self.clean.borrow_mut().insert(text.into());
         }
@@ -101,7 +122,7 @@ impl Secrets {
         let holds_one = escapes::decodings(run)
             .iter()
             .any(|bytes| self.is_in_decoded(bytes, layers));
-        if let Some(word) = word.filter(|_| !holds_one) {
+        if !holds_one && let Some(word) = word {
             self.clean_runs[layers].borrow_mut().insert(word.into());
         }
         holds_one
@@ -118,12 +139,14 @@ impl Secrets {
         !self
             .find_copies(bytes, if is_text { layers } else { 0 })
             .is_empty()
-            || (is_text && (self.is_whole(readable) || !patterns::find(readable).is_empty()))
+            || (is_text
+                && (self.is_whole(readable)
+                    || !patterns::find(readable, &self.common.secrets).is_empty()))
     }
 }
 
 /// Whether finding this inside other text would be more than chance.
-pub(super) fn is_telling(secret: &str) -> bool {
+fn is_telling(secret: &str) -> bool {
     let has = |test: fn(&u8) -> bool| secret.bytes().any(|byte| test(&byte));
     secret.len() >= 8
         || (secret.len() >= 6
@@ -131,7 +154,23 @@ pub(super) fn is_telling(secret: &str) -> bool {
             && has(|byte| !byte.is_ascii_lowercase()))
 }
 
-pub(super) fn merge(text: &str, mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
+/// Not a word, a host name or an id, which a plan is full of.
+pub(super) fn is_distinctive(text: &str, common: &Common) -> bool {
+    let is_wordy = text
+        .bytes()
+        .all(|byte| byte.is_ascii_lowercase() || b"-_./ ".contains(&byte));
+    let is_region = text.len() < 16
+        && text
+            .rsplit_once('-')
+            .is_some_and(|(name, number)| number.len() == 1 && !shapes::is_mixed(name));
+    is_telling(text)
+        && (!is_wordy || (text.len() >= 16 && !text.contains(['.', '/'])))
+        && !is_region
+        && shapes::id_prefix(text).is_none()
+        && !common.ids.is_full(text)
+}
+
+fn merge(text: &str, mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
     ranges.sort_by_key(|range| range.start);
     let mut merged: Vec<Range<usize>> = Vec::new();
     for range in ranges {
@@ -144,7 +183,7 @@ pub(super) fn merge(text: &str, mut ranges: Vec<Range<usize>>) -> Vec<Range<usiz
     merged
 }
 
-pub(super) fn replace(text: &str, ranges: Vec<Range<usize>>) -> Cow<'_, str> {
+fn replace(text: &str, ranges: Vec<Range<usize>>) -> Cow<'_, str> {
     if ranges.is_empty() {
         return Cow::Borrowed(text);
     }
@@ -162,7 +201,9 @@ mod tests {
     use super::*;
 
     fn mask(secrets: &[&str], text: &str) -> String {
-        Secrets::new(secrets.iter().map(|secret| secret.to_string()).collect())
+        let knowledge = whyplan_knowledge::Knowledge::built_in();
+        let secrets = secrets.iter().map(|secret| secret.to_string());
+        Secrets::new(secrets.collect(), knowledge.common())
             .mask(text)
             .into_owned()
     }

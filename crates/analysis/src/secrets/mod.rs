@@ -1,19 +1,15 @@
-//! Finds the secrets in the whole input, and masks them and their copies in what is shown.
+//! Finds the secrets in the whole input, and their copies in what is shown.
 //!
-//! Three layers keep a secret out of the report. A value that is marked, or has a password-like
-//! name, is never rendered. Every other string passes through [`Secrets::mask`] before it is cut or
-//! compared for display. Last, [`Secrets::scrub`] goes over the finished report.
+//! [`correct_marks`] runs before the diff, so that a value which is secret by its name is marked.
+//! The [`Secrets`] that a [`Collector`] gathers go to `publish` alone.
 
 mod collect;
 mod escapes;
 mod hunt;
-pub mod names;
+mod marks;
 mod patterns;
-pub mod prepare;
-mod scrub;
 
 pub use self::collect::Collector;
 pub use self::hunt::Secrets;
-
-/// What stands in a string where a secret was.
-pub const MASK: &str = "(sensitive)";
+pub use self::marks::correct_marks;
+pub use self::patterns::MASK;

@@ -1,147 +1,32 @@
 //! Secrets that give themselves away inside text: `PASSWORD=…`, a URL's password, a private key.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use super::names;
+use whyplan_knowledge::{SecretSigns, Sign};
 
-/// How issuers begin their tokens, so that scanners can tell them.
-const TOKEN_PREFIXES: &[&str] = &[
-    "ghp_",
-    "gho_",
-    "ghs_",
-    "ghu_",
-    "github_pat_",
-    "glpat-",
-    "xoxb-",
-    "xoxp-",
-    "sk_live_",
-    "hvs.",
-    "Bearer ",
-    "eyJhbGci",
-    "hooks.slack.com/services/",
-];
-const URL: &str = "://";
-const PEM: &str = "PRIVATE KEY-----";
-
-/// What may start a secret or its name.
-static SIGNS: LazyLock<Vec<(&str, Kind)>> = LazyLock::new(|| {
-    let tokens = TOKEN_PREFIXES.iter().map(|prefix| (*prefix, Kind::Token));
-    [(URL, Kind::Url), (PEM, Kind::Pem)]
-        .into_iter()
-        .chain(tokens)
-        .chain(names::STEMS.iter().map(|stem| (*stem, Kind::Name)))
-        .collect()
-});
-
-/// Signs share this many groups, each with one bit in each lane of [`FILTER`].
-const GROUPS: usize = 16;
-const LANES: usize = 4;
-
-/// A shift-or filter. For each byte, lane `n` has a 0 for each group in which it can be a sign's byte `n`.
-static FILTER: LazyLock<[u64; 256]> = LazyLock::new(|| {
-    let mut filter = [u64::MAX; 256];
-    for (number, (sign, _)) in SIGNS.iter().enumerate() {
-        for lane in 0..LANES {
-            let bit = 1 << (lane * GROUPS + number % GROUPS);
-            match sign.as_bytes().get(lane) {
-                Some(byte) => {
-                    filter[usize::from(byte.to_ascii_lowercase())] &= !bit;
-                    filter[usize::from(byte.to_ascii_uppercase())] &= !bit;
-                }
-                None => filter.iter_mut().for_each(|lanes| *lanes &= !bit),
-            }
-        }
-    }
-    filter
-});
-
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    Url,
-    Pem,
-    Token,
-    Name,
-}
-
-/// Each sign in `text`, in any letter case, with where it starts.
-fn signs(text: &str) -> impl Iterator<Item = (usize, &'static str, Kind)> {
-    let (bytes, filter, signs) = (text.as_bytes(), &*FILTER, SIGNS.as_slice());
-    let (mut read, mut lanes) = (0, u64::MAX);
-    std::iter::from_fn(move || {
-        loop {
-            let groups;
-            (read, lanes, groups) = next_candidate(bytes, filter, read, lanes)?;
-            let at = read - LANES;
-            let first = groups.trailing_zeros() as usize;
-            let step = if groups.is_power_of_two() { GROUPS } else { 1 };
-            let starts_here = |(sign, _): &&(&str, Kind)| {
-                bytes
-                    .get(at..at + sign.len())
-                    .is_some_and(|it| it.eq_ignore_ascii_case(sign.as_bytes()))
-            };
-            if let Some(&(sign, kind)) = signs.iter().skip(first).step_by(step).find(starts_here) {
-                return Some((at, sign, kind));
-            }
-        }
-    })
-}
-
-/// Reads on until the last bytes fit some groups. Zeros follow the text, for signs shorter than the lanes.
-#[inline(never)]
-fn next_candidate(
-    bytes: &[u8],
-    filter: &[u64; 256],
-    mut read: usize,
-    mut lanes: u64,
-) -> Option<(usize, u64, u64)> {
-    const LAST_LANE: usize = (LANES - 1) * GROUPS;
-    // Eight bytes are taken at once while none of them ends a candidate.
-    while let Some(eight) = bytes.get(read..).and_then(<[u8]>::first_chunk::<8>) {
-        let (mut ahead, mut all) = (lanes, u64::MAX);
-        macro_rules! take {
-            ($($at:literal)+) => {$(
-                ahead = ahead << GROUPS | filter[eight[$at] as usize];
-                all &= ahead;
-            )+};
-        }
-        take!(0 1 2 3 4 5 6 7);
-        if !all >> LAST_LANE != 0 {
-            break;
-        }
-        (read, lanes) = (read + 8, ahead);
-    }
-    while read < bytes.len() + LANES - 1 {
-        let byte = if read < bytes.len() { bytes[read] } else { 0 };
-        lanes = lanes << GROUPS | filter[byte as usize];
-        read += 1;
-        if !lanes >> LAST_LANE != 0 {
-            return Some((read, lanes, !lanes >> LAST_LANE));
-        }
-    }
-    None
-}
+/// What stands in a string where a secret was.
+pub const MASK: &str = "(sensitive)";
 
 /// Where `text` holds something that reads as a secret.
-pub fn find(text: &str) -> Vec<Range<usize>> {
+pub fn find(text: &str, signs: &SecretSigns) -> Vec<Range<usize>> {
     let mut found: Vec<Range<usize>> = Vec::new();
-    for (at, sign, kind) in signs(text) {
-        if found.last().is_none_or(|last| last.end <= at) {
-            found.extend(match kind {
-                Kind::Url => url_password(text, at + sign.len()),
-                Kind::Pem => private_key(text, at + sign.len()),
-                Kind::Token => token(text, at..at + sign.len(), sign),
-                Kind::Name => {
-                    secret_name_around(text, at).and_then(|name| assigned_value(text, name))
-                }
-            });
+    for (place, sign) in signs.find(text) {
+        if found.last().is_some_and(|last| place.start < last.end) {
+            continue;
         }
+        found.extend(match sign {
+            Sign::Url => url_password(text, place.end, signs),
+            Sign::PrivateKey => private_key(text, place.end),
+            Sign::Token(prefix) => token(text, place, prefix),
+            Sign::Name => secret_name_around(text, place.start, signs)
+                .and_then(|name| assigned_value(text, name, signs)),
+        });
     }
     found
 }
 
 /// Whether unparsed JSON might hold a secret by its name. It spares parsing most unchanged resources.
-pub fn may_name_secret(json: &str) -> bool {
+pub fn may_name_secret(json: &str, signs: &SecretSigns) -> bool {
     const UNSET: &[&str] = &[
         "\":null",
         "\":\"\"",
@@ -150,49 +35,31 @@ pub fn may_name_secret(json: &str) -> bool {
         "\":[]",
         "\":{\"references",
     ];
-    signs(json).any(|(at, sign, kind)| match kind {
-        Kind::Url => url_password(json, at + sign.len()).is_some(),
-        Kind::Pem | Kind::Token => false,
-        Kind::Name => secret_name_around(json, at).is_some_and(|name| {
-            !UNSET
-                .iter()
-                .any(|unset| json[name.end..].starts_with(unset))
-        }),
+    let is_set = |name: Range<usize>| {
+        !UNSET
+            .iter()
+            .any(|unset| json[name.end..].starts_with(unset))
+    };
+    signs.find(json).any(|(place, sign)| match sign {
+        Sign::Url => url_password(json, place.end, signs).is_some(),
+        Sign::PrivateKey | Sign::Token(_) => false,
+        Sign::Name => secret_name_around(json, place.start, signs).is_some_and(is_set),
     })
 }
 
-/// Without one, neither [`find`] nor [`may_name_secret`] finds anything.
-pub(super) fn has_sign(text: &str) -> bool {
-    next_candidate(text.as_bytes(), &FILTER, 0, u64::MAX).is_some()
-}
-
-/// Whether `text` has one of the stems that every secret name has.
-pub(super) fn has_stem(text: &str) -> bool {
-    has_sign(text) && signs(text).any(|(.., kind)| kind == Kind::Name)
-}
-
-fn secret_name_around(text: &str, at: usize) -> Option<Range<usize>> {
+fn secret_name_around(text: &str, at: usize, signs: &SecretSigns) -> Option<Range<usize>> {
     const LONGEST: usize = 64;
     let is_name_part = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
-    let bytes = text.as_bytes();
-    let start = at
-        - bytes[..at]
-            .iter()
-            .rev()
-            .take(LONGEST)
-            .take_while(|byte| is_name_part(byte))
-            .count();
-    let end = at
-        + bytes[at..]
-            .iter()
-            .take(LONGEST)
-            .take_while(|byte| is_name_part(byte))
-            .count();
-    names::ends_as_secret(&text[start..end]).then_some(start..end)
+    let (before, after) = (text[..at].bytes().rev(), text[at..].bytes());
+    let start = at - before.take(LONGEST).take_while(is_name_part).count();
+    let end = at + after.take(LONGEST).take_while(is_name_part).count();
+    signs
+        .is_secret_name(&text[start..end])
+        .then_some(start..end)
 }
 
 /// The value in `NAME=value`, `"name": "value"`, `--name value` or `<name>value<`.
-fn assigned_value(text: &str, name: Range<usize>) -> Option<Range<usize>> {
+fn assigned_value(text: &str, name: Range<usize>, signs: &SecretSigns) -> Option<Range<usize>> {
     let (before, is_flag) = (&text[..name.start], text[name.clone()].starts_with("--"));
     let after_name = text[name.end..].trim_start_matches(['\\', '"', '\'']);
     let spaced = after_name.trim_start_matches([' ', '\t']);
@@ -226,7 +93,7 @@ fn assigned_value(text: &str, name: Range<usize>) -> Option<Range<usize>> {
             && before
                 .rsplit('\n')
                 .next()
-                .is_some_and(|it| it.trim_matches([' ', '-']).is_empty()) =>
+                .is_some_and(|lead| lead.trim_matches([' ', '-']).is_empty()) =>
         {
             None
         }
@@ -235,7 +102,7 @@ fn assigned_value(text: &str, name: Range<usize>) -> Option<Range<usize>> {
     let value = line[..length.unwrap_or(line.len())].trim_end();
     let is_structure = quote.is_none() && value.starts_with(['{', '[', '|', '>', '<', '(']);
     let start = text.len() - rest.len();
-    (!is_structure && is_literal(value.trim_end_matches([',', '}'])))
+    (!is_structure && is_literal(value.trim_end_matches([',', '}']), signs))
         .then_some(start..start + value.len())
 }
 
@@ -249,7 +116,7 @@ fn closing_quote(line: &str) -> Option<usize> {
 }
 
 /// Not a switch, a pointer, or a variable that a shell or template fills in.
-fn is_literal(value: &str) -> bool {
+fn is_literal(value: &str, signs: &SecretSigns) -> bool {
     let is_variable = value.strip_prefix('$').is_some_and(|name| {
         name.starts_with(['{', '('])
             || name
@@ -258,18 +125,18 @@ fn is_literal(value: &str) -> bool {
     });
     !(is_variable
         || value.starts_with("{{")
-        || value.starts_with(super::MASK)
-        || names::is_no_secret(value))
+        || value.starts_with(MASK)
+        || signs.is_no_secret(value))
 }
 
-fn url_password(text: &str, start: usize) -> Option<Range<usize>> {
+fn url_password(text: &str, start: usize, signs: &SecretSigns) -> Option<Range<usize>> {
     let rest = &text[start..];
     let is_end = |letter: char| letter.is_whitespace() || matches!(letter, '"' | '\'');
     let url = &rest[..rest
         .char_indices()
         .take(512)
         .find(|(_, letter)| is_end(*letter))
-        .map_or(rest.floor_char_boundary(512), |it| it.0)];
+        .map_or(rest.floor_char_boundary(512), |(end, _)| end)];
     let (user, tail) = url
         .split_once(':')
         .filter(|(user, _)| !user.contains('/'))?;
@@ -279,7 +146,7 @@ fn url_password(text: &str, start: usize) -> Option<Range<usize>> {
         .split_once('/')
         .is_some_and(|(port, _)| port.parse::<u16>().is_ok());
     let from = start + user.len() + 1;
-    (!is_port && is_literal(password)).then_some(from..from + password.len())
+    (!is_port && is_literal(password, signs)).then_some(from..from + password.len())
 }
 
 fn private_key(text: &str, start: usize) -> Option<Range<usize>> {
@@ -314,7 +181,9 @@ mod tests {
     use super::*;
 
     fn found(text: &str) -> Vec<&str> {
-        find(text).into_iter().map(|range| &text[range]).collect()
+        let knowledge = whyplan_knowledge::Knowledge::built_in();
+        let ranges = find(text, &knowledge.common().secrets);
+        ranges.into_iter().map(|range| &text[range]).collect()
     }
 
     #[test]
@@ -336,18 +205,6 @@ mod tests {
             ),
         ] {
             assert_eq!(found(text), [secret], "{text}");
-        }
-    }
-
-    #[test]
-    fn each_sign_is_found_in_any_case_at_either_end() {
-        for (sign, _) in SIGNS.iter() {
-            let text = format!("{sign} and {}", sign.to_uppercase());
-            let places: Vec<usize> = signs(&text)
-                .filter(|it| it.1 == *sign)
-                .map(|it| it.0)
-                .collect();
-            assert_eq!(places, [0, sign.len() + 5], "{sign}");
         }
     }
 

@@ -1,0 +1,98 @@
+//! Asks the rules about each change, and rates it.
+
+mod causes;
+mod chains;
+mod risks;
+mod severity;
+
+use whyplan_report::kinds::{CauseKind, Severity};
+
+pub use self::causes::causes;
+use self::chains::Chain;
+use crate::findings::{Causes, Fix, Follows, Risk, VersionNote};
+use crate::rules::{Check, RULES, Review};
+use crate::subject::Subject;
+use crate::unit::Unit;
+
+/// The most version notes that the attributes of one change give.
+const MAX_NOTES: usize = 10;
+
+/// All that the rules found about one change.
+pub struct Judgement<'a> {
+    pub causes: &'a Causes,
+    pub chain: Chain<'a>,
+    /// In the order of the rules.
+    pub risks: Vec<Risk>,
+    pub versions: Vec<VersionNote>,
+    pub severity: Severity,
+}
+
+/// One for each of the unit's subjects. Risks are judged only once all `causes` are known.
+pub fn judge<'a>(unit: &'a Unit<'a>, causes: &'a [Causes]) -> Vec<Judgement<'a>> {
+    let mut followers = followers(unit, causes);
+    let chains = chains::chains(unit, causes);
+    let subjects = unit.subjects.iter().zip(causes).zip(chains);
+    let judgements = subjects.map(|((subject, causes), chain)| {
+        let review = Review {
+            unit,
+            subject,
+            causes,
+            followers: std::mem::take(&mut followers[subject.index]),
+        };
+        let risks = risks::find(&review);
+        Judgement {
+            causes,
+            chain,
+            severity: severity::of(&review, &risks),
+            risks,
+            versions: versions(&review),
+        }
+    });
+    judgements.collect()
+}
+
+fn followers<'a>(unit: &Unit<'a>, causes: &[Causes]) -> Vec<Vec<&'a Subject<'a>>> {
+    let mut followers = vec![Vec::new(); causes.len()];
+    for (subject, causes) in unit.subjects.iter().zip(causes) {
+        for (_, cause) in causes.attributes(subject) {
+            if let Some(Follows::Change(earlier)) = cause.follows {
+                followers[earlier].push(subject);
+            }
+        }
+    }
+    followers
+}
+
+fn versions(review: &Review<'_>) -> Vec<VersionNote> {
+    let attributes = review.causes.attributes(review.subject);
+    let of_causes = attributes.filter_map(|(_, cause)| cause.version.as_deref());
+    let mut notes: Vec<VersionNote> = of_causes.take(MAX_NOTES).cloned().collect();
+    for rule in RULES {
+        if let Check::Version(check) = rule.check
+            && let Some(mut note) = check(review)
+        {
+            note.rule = Some(rule.id);
+            notes.push(note);
+        }
+    }
+    notes
+}
+
+impl Judgement<'_> {
+    /// What removes the cause comes first.
+    pub fn fixes<'a>(&'a self, subject: &'a Subject<'_>) -> Vec<&'a Fix> {
+        let mut fixes: Vec<&Fix> = self.causes.main.fixes.iter().collect();
+        fixes.extend(self.versions.iter().filter_map(|note| note.fix.as_ref()));
+        fixes.extend(self.risks.iter().flat_map(|risk| &risk.fixes));
+        let is_explained_as_a_whole = self.causes.delta.is_none();
+        if is_explained_as_a_whole {
+            return fixes;
+        }
+        for (_, cause) in self.causes.attributes(subject) {
+            if cause.kind != CauseKind::Equivalent {
+                fixes.extend(&cause.fixes);
+            }
+        }
+        fixes
+    }
+}

@@ -1,0 +1,82 @@
+//! Turns findings into the [`Report`]. This is the only code that makes text of anything from a
+//! plan, and so the only code that masks secrets, escapes, drops values and spells commands.
+
+mod changes;
+mod fixes;
+mod inputs;
+mod rows;
+mod sections;
+mod speller;
+mod stories;
+mod text_diff;
+mod values;
+mod veil;
+mod verdict;
+mod warnings;
+
+use whyplan_report::Report;
+
+use self::speller::Speller;
+pub use self::veil::Values;
+use self::veil::Veil;
+use crate::judge::Judgement;
+use crate::secrets::Secrets;
+use crate::unit::Unit;
+
+/// One plan, and a judgement for each of its subjects.
+pub struct Judged<'a> {
+    pub unit: &'a Unit<'a>,
+    pub judgements: Vec<Judgement<'a>>,
+}
+
+pub fn report(judged: &[Judged<'_>], secrets: &Secrets<'_>, values: Values) -> Report {
+    let units: Vec<&Unit<'_>> = judged.iter().map(|judged| judged.unit).collect();
+    let veil = Veil::new(
+        secrets,
+        units.iter().map(|unit| unit.plan).collect(),
+        values,
+    );
+    let mut report = Report::empty();
+    for Judged { unit, judgements } in judged {
+        add_unit(
+            &mut report,
+            unit,
+            judgements,
+            &Speller::new(&veil, unit.plan),
+        );
+    }
+    stories::sort(&mut report);
+    report.verdict = verdict::conclude(&report, &units);
+    if values == Values::LeftOut {
+        report.left_out.get_or_insert_default().values = true;
+    }
+    report
+}
+
+fn add_unit(
+    report: &mut Report,
+    unit: &Unit<'_>,
+    judgements: &[Judgement<'_>],
+    speller: &Speller<'_>,
+) {
+    let offset = report.changes.len();
+    for (subject, judgement) in unit.subjects.iter().zip(judgements) {
+        sections::count(&mut report.summary, subject.change);
+        report
+            .changes
+            .push(changes::change(unit, subject, judgement, speller));
+    }
+    for story in crate::stories::gather(unit, judgements) {
+        let changes = &report.changes[offset..];
+        report
+            .stories
+            .push(stories::story(unit, &story, changes, offset, speller));
+    }
+    report
+        .drift
+        .extend(sections::drift(unit, judgements, speller));
+    report.outputs.extend(sections::outputs(unit, speller));
+    report.notices.extend(sections::notices(unit.plan, speller));
+    report.warnings.extend(warnings::of(unit.plan, speller));
+    report.inputs.push(inputs::input(unit, speller));
+}

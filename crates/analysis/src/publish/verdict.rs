@@ -1,0 +1,230 @@
+//! The one sentence that a reviewer reads first. It never reassures without grounds.
+
+use std::cmp::Reverse;
+
+use whyplan_plan::Gap;
+use whyplan_report::kinds::{Action, CauseKind, Confidence, RiskKind, Severity};
+use whyplan_report::model::{Change, NoticeKind, Report, Risk, Story, Verdict};
+use whyplan_report::prose::{code, count};
+
+use super::warnings::shortfall;
+use crate::unit::Unit;
+
+/// `report` is whole but for its verdict.
+pub fn conclude(report: &Report, units: &[&Unit<'_>]) -> Verdict {
+    let gaps = units.iter().flat_map(|unit| &unit.plan.gaps);
+    let gap = gaps.min_by_key(|gap| **gap != Gap::Errored);
+    let severities = report.changes.iter().map(|change| change.severity);
+    Verdict {
+        severity: severities.fold(floor(report, gap), Severity::max),
+        complete: gap.is_none(),
+        headline: headline(report, units, gap) + &asides(report, gap),
+        accepted: 0,
+    }
+}
+
+fn notices(report: &Report, kind: NoticeKind) -> usize {
+    report
+        .notices
+        .iter()
+        .filter(|notice| notice.kind == kind)
+        .count()
+}
+
+/// The severity of what is no change.
+fn floor(report: &Report, gap: Option<&Gap>) -> Severity {
+    if gap == Some(&Gap::Errored) || notices(report, NoticeKind::Error) > 0 {
+        return Severity::Medium;
+    }
+    let needs_a_look = gap.is_some()
+        || notices(report, NoticeKind::FailedCheck) > 0
+        || notices(report, NoticeKind::Invocation) > 0
+        || report
+            .outputs
+            .iter()
+            .any(|output| output.action == Action::Delete);
+    if needs_a_look {
+        Severity::Low
+    } else {
+        Severity::None
+    }
+}
+
+fn headline(report: &Report, units: &[&Unit<'_>], gap: Option<&Gap>) -> String {
+    match (gap.map(shortfall), report.changes.is_empty()) {
+        (None, true) => without_changes(report, units),
+        (None, false) => format!("This plan {}", finding(report, units)),
+        (Some(shortfall), true) => format!(
+            "{shortfall}, and what there is shows no resource change. That does not mean that \
+             there is none."
+        ),
+        (Some(shortfall), false) => {
+            format!(
+                "{shortfall}. As far as it goes, it {}",
+                finding(report, units)
+            )
+        }
+    }
+}
+
+/// Further sentences, each after a space.
+fn asides(report: &Report, gap: Option<&Gap>) -> String {
+    let mut asides = String::new();
+    let failed = notices(report, NoticeKind::FailedCheck);
+    if failed > 0 {
+        asides += &format!(" {} failed.", count(failed, "check"));
+    }
+    if notices(report, NoticeKind::Error) > 0 && gap != Some(&Gap::Errored) {
+        asides += " The input also holds an error.";
+    }
+    let invoked = notices(report, NoticeKind::Invocation);
+    if invoked > 0 {
+        asides += &format!(" The apply runs {}.", count(invoked, "action"));
+    }
+    asides
+}
+
+/// Completes "This plan …".
+fn finding(report: &Report, units: &[&Unit<'_>]) -> String {
+    let told = report.stories.iter().flat_map(|story| &story.changes);
+    let changes: Vec<&Change> = told.map(|index| &report.changes[*index]).collect();
+    worst_risk(&changes)
+        .or_else(|| worst_destroy(&changes))
+        .unwrap_or_else(|| without_destroys(report, units))
+}
+
+/// `None` unless a risk is what makes the worst change as bad as it is.
+fn worst_risk(changes: &[&Change]) -> Option<String> {
+    let risks = changes
+        .iter()
+        .flat_map(|change| change.risks.iter().map(move |risk| (change, risk)));
+    let (change, worst) = risks
+        .min_by_key(|(_, risk)| (Reverse(risk.severity), risk.kind, Reverse(risk.confidence)))?;
+    if changes.iter().any(|other| other.severity > worst.severity) {
+        return None;
+    }
+    let is_alike = |risk: &Risk| {
+        risk.kind == worst.kind && risk.severity >= worst.severity.min(Severity::High)
+    };
+    let alike = changes
+        .iter()
+        .filter(|other| other.risks.iter().any(is_alike));
+    let who = match alike.count() - 1 {
+        0 => code(change.label()),
+        others => format!(
+            "{} and {}",
+            code(change.label()),
+            count(others, "other resource")
+        ),
+    };
+    Some(consequence(change.action, worst, &who))
+}
+
+fn consequence(action: Action, risk: &Risk, who: &str) -> String {
+    let is_unsure = risk.confidence == Confidence::Possible;
+    let (sure, unsure) = match risk.kind {
+        RiskKind::DataLoss => ("destroys the data in", "may destroy the data in"),
+        RiskKind::Downtime if action == Action::Delete => ("takes down", "may take down"),
+        RiskKind::Downtime => ("interrupts", "may interrupt"),
+        RiskKind::ApplyFailure => ("is expected to fail at", "may fail at"),
+        RiskKind::AccessLoss => ("removes access granted by", "may remove access granted by"),
+        RiskKind::IdentityChange => (
+            "gives up the address or credential of",
+            "may give up the address or credential of",
+        ),
+        RiskKind::VersionLoss => (
+            "destroys a published version of",
+            "may destroy a published version of",
+        ),
+        RiskKind::Rollback => ("rolls back", "may roll back"),
+        RiskKind::Unfamiliar(_) => ("puts at risk", "may put at risk"),
+        RiskKind::SecondApply => {
+            let will = if is_unsure { "may" } else { "will" };
+            return format!(
+                "changes {who}, and after the apply the next plan {will} show changes again."
+            );
+        }
+    };
+    format!("{} {who}.", if is_unsure { unsure } else { sure })
+}
+
+fn worst_destroy(changes: &[&Change]) -> Option<String> {
+    let destroys = |change: &&&Change| {
+        matches!(
+            change.action,
+            Action::Delete | Action::Replace | Action::Unknown
+        )
+    };
+    let worst = changes
+        .iter()
+        .filter(destroys)
+        .min_by_key(|change| Reverse(change.severity))?;
+    let more = match changes.iter().filter(destroys).count() - 1 {
+        0 => String::new(),
+        others => format!(" and destroys or replaces {others} more"),
+    };
+    let (verb, name) = (worst.action.label(), code(worst.label()));
+    Some(if worst.action == Action::Unknown {
+        format!("does something to {name} that whyplan does not know.")
+    } else if worst.unknown_type {
+        let comma = if more.is_empty() { "" } else { "," };
+        format!("{verb}s {name}, a type whose risks whyplan does not know{comma}{more}.")
+    } else if worst.severity > Severity::Low {
+        format!("{verb}s {name}{more}; check what relies on it.")
+    } else {
+        format!("{verb}s {name}{more}, with no known risk to data or service.")
+    })
+}
+
+fn without_destroys(report: &Report, units: &[&Unit<'_>]) -> String {
+    let total = count(report.changes.len(), "change");
+    let mut subjects = units.iter().flat_map(|unit| unit.subjects);
+    if subjects.any(|subject| subject.is_update() && subject.deltas.is_empty()) {
+        return format!(
+            "has {total} and destroys nothing, but the input does not show what the updates do."
+        );
+    }
+    if report.stories.iter().all(|story| story.noise) {
+        return format!("has {total}, to nothing but tags, spelling or the state.");
+    }
+    let mut changes = report.changes.iter();
+    if changes.any(|change| change.unknown_type && change.action == Action::Update) {
+        return format!(
+            "has {total} and destroys nothing, but it updates a type whose risks whyplan does not know."
+        );
+    }
+    format!(
+        "has {total}, destroys nothing, and shows no known risk.{}",
+        unasked(report)
+    )
+}
+
+/// Points out changes that nobody asked for, because a reviewer would look for them in the pull
+/// request in vain.
+fn unasked(report: &Report) -> String {
+    use CauseKind::{Drift, FloatingInput, ProviderBug, ProviderDefault};
+    let is_unasked = |story: &&Story| {
+        let cause = report.changes[story.changes[0]].cause.kind;
+        matches!(cause, FloatingInput | Drift | ProviderBug | ProviderDefault)
+    };
+    let stories = report.stories.iter().filter(is_unasked);
+    match stories.map(|story| story.changes.len()).sum() {
+        0 => String::new(),
+        all if all == report.changes.len() => " No edit seems to be behind it.".into(),
+        some => format!(" No edit seems to be behind {some} of them."),
+    }
+}
+
+fn without_changes(report: &Report, units: &[&Unit<'_>]) -> String {
+    if units.iter().any(|unit| unit.plan.refresh_only) {
+        let drifted = report.drift.iter().filter(|drift| drift.matters).count();
+        let objects = count(drifted, "object");
+        return format!(
+            "This plan only refreshes the state, and finds {objects} changed outside Terraform."
+        );
+    }
+    match report.outputs.len() {
+        0 => "No changes.".into(),
+        outputs => format!("No resource changes; only {}.", count(outputs, "output")),
+    }
+}

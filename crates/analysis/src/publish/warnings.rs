@@ -1,0 +1,64 @@
+//! Says why a report may be partial.
+
+use whyplan_plan::{Gap, Plan};
+use whyplan_report::prose::{code, list};
+
+use super::speller::Speller;
+
+pub fn of(plan: &Plan, speller: &Speller<'_>) -> Vec<String> {
+    let prefix = match &speller.unit {
+        Some(unit) => format!("{}: ", code(unit)),
+        None => String::new(),
+    };
+    let gaps = plan.gaps.iter().map(|gap| warning(gap, speller));
+    let notes = plan.notes.iter().map(|note| speller.name(note));
+    gaps.chain(notes)
+        .map(|warning| format!("{prefix}{warning}"))
+        .collect()
+}
+
+/// How a headline starts.
+pub fn shortfall(gap: &Gap) -> &'static str {
+    match gap {
+        Gap::Errored => "Planning failed, so this plan is partial and cannot be applied",
+        Gap::Targeted => "This plan is partial, because it was made with `-target`",
+        Gap::NoSummary | Gap::Miscounted { .. } | Gap::Damaged(_) => "This input is incomplete",
+        Gap::Deferred(_) => "This plan is partial, because some resources are deferred",
+        Gap::Unfamiliar(..) => "This plan was only partly understood",
+    }
+}
+
+fn warning(gap: &Gap, speller: &Speller<'_>) -> String {
+    let named = |name: &String| code(speller.name(name));
+    match gap {
+        Gap::Errored => {
+            "Planning stopped with an error, so resources may be missing from this plan.".into()
+        }
+        Gap::Targeted => "The plan leaves out part of the configuration, as `-target` and \
+                          `-exclude` do. A full plan may show more changes."
+            .into(),
+        Gap::NoSummary => "The input has no `Plan:` line, so it is a fragment or was cut off, \
+                           and changes may be missing."
+            .into(),
+        Gap::Miscounted { stated, read } => format!(
+            "The `Plan:` line says {} to add, {} to change and {} to destroy, but the input shows \
+             {}, {} and {}.",
+            stated[0], stated[1], stated[2], read[0], read[1], read[2]
+        ),
+        Gap::Damaged(addresses) => {
+            let addresses = list(addresses.iter().map(named), 3);
+            format!("Lines of {addresses} are cut off, missing or unreadable.")
+        }
+        Gap::Deferred(resources) => {
+            let with_reason =
+                |(address, reason): &_| format!("{} ({})", named(address), named(reason));
+            let resources = list(resources.iter().map(with_reason), 5);
+            format!("Planning was put off to a later run for {resources}.")
+        }
+        Gap::Unfamiliar(what, name) => {
+            let name = name.as_ref().map(|name| format!(", {}", named(name)));
+            let name = name.unwrap_or_default();
+            format!("whyplan does not know {what}{name}, so the report may lack something.")
+        }
+    }
+}

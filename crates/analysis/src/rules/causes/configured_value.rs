@@ -1,0 +1,108 @@
+//! What is left when no other rule fits: the configuration asks for it.
+
+use crate::graph::Origin;
+use crate::rules::prelude::*;
+use crate::rules::shared::wording;
+use crate::shapes;
+
+pub const RULE: Rule = Rule::new(
+    "configured-value",
+    include_str!("configured_value.md"),
+    Check::KnownValue(check),
+);
+
+/// A plan does not hold the earlier configuration, so an edit is never certain.
+fn check(attribute: &Attribute<'_>) -> Option<Cause> {
+    let (subject, name) = (attribute.subject, attribute.delta);
+    let (confidence, how, evidence) = grounds(attribute);
+    let mut explanation = message!("{what}. {how}", what = wording::what(attribute), how);
+    if matches!(attribute.configured, Configured::NotShown)
+        && subject.common.images.matches(&name.dotted)
+    {
+        explanation = explanation.and(
+            "If it comes from a lookup of the newest image, though, it moved by itself; plan JSON \
+             would show which.",
+        );
+    }
+    let are_hashes = |(old, new)| shapes::is_hex(old) && shapes::is_hex(new);
+    if subject.traits.hashed.matches(&name.dotted) && name.texts().is_some_and(are_hashes) {
+        explanation =
+            explanation.and("The plan holds only a hash of it, so it cannot show what differs.");
+    }
+    let cause = Cause::new(CauseKind::Edit, confidence, explanation)
+        .because(evidence)
+        .because(wording::set_at(attribute));
+    if !subject.common.versions.matches(&name.dotted) {
+        return Some(cause);
+    }
+    let (old, new) = (quote(&name.before), quote(&name.after));
+    let note = message!(
+        "The configuration moves {name} from {old} to {new}.",
+        name,
+        old,
+        new
+    );
+    Some(cause.version(VersionNote::of(
+        name,
+        VersionKind::Configured,
+        note.or_nothing(),
+    )))
+}
+
+/// How sure it is, how the configuration asks for it, and the evidence.
+fn grounds(attribute: &Attribute<'_>) -> (Confidence, Message, Message) {
+    let (subject, name) = (attribute.subject, attribute.delta);
+    if subject.common.mirrors.contains_key(name.path.top()) {
+        let how = message!("It comes from the provider's default tags or labels.");
+        return (
+            Likely,
+            how,
+            message!("The resource's own tags do not change."),
+        );
+    }
+    match &attribute.configured {
+        Configured::Set(origin) => {
+            let is_undisturbed = subject.drift.is_none() && attribute.unit.plan.lists_all_drift;
+            let evidence = message!(
+                "The configuration sets {name}{undisturbed}.",
+                name,
+                undisturbed =
+                    is_undisturbed.then_some(", and nothing changed it outside Terraform")
+            );
+            (Likely, set_from(origin), evidence)
+        }
+        Configured::NotSet if name.after.is_empty() => (
+            Likely,
+            message!("The configuration does not set it, so it was probably taken out."),
+            message!(
+                "The configuration has no {name}. If it never had, the cloud or another resource \
+                 set it.",
+                name
+            ),
+        ),
+        Configured::NotSet => (
+            Possible,
+            message!(
+                "The configuration does not set it, so it was taken out or the provider's default \
+                 has changed."
+            ),
+            message!("The configuration has no {name}.", name),
+        ),
+        Configured::NotShown => (
+            Possible,
+            message!("The plan shows no sign of another cause than an edit."),
+            message!("The input does not show how {name} is configured.", name),
+        ),
+    }
+}
+
+fn set_from(origin: &Origin) -> Message {
+    let names = origin.variables.iter().chain(&origin.dead_ends);
+    let inputs = names
+        .map(Mention::mention)
+        .chain(origin.sources.iter().map(Mention::mention));
+    match list(inputs, 3) {
+        Some(inputs) => message!("The configuration sets it from {inputs}.", inputs),
+        None => message!("The configuration asks for it."),
+    }
+}

@@ -1,0 +1,60 @@
+//! An object that the configuration no longer has.
+
+use crate::rules::prelude::*;
+
+pub const RULE: Rule = Rule::new(
+    "removed-resource",
+    include_str!("removed_resource.md"),
+    Check::Object(check),
+);
+
+fn check(_: &Unit<'_>, subject: &Subject<'_>) -> Option<Cause> {
+    if subject.change.action != Action::Delete {
+        return None;
+    }
+    // A stated reason is certain, but a rename would give the same one.
+    if let Some(reason) = stated_reason(subject) {
+        let evidence = "The plan gives this as its reason.";
+        return Some(Cause::new(CauseKind::Edit, Likely, reason).because(evidence));
+    }
+    let explanation = if subject.config.is_some() && subject.address().key.is_none() {
+        "It is still in the configuration, so the plan was probably made with `-destroy`."
+    } else {
+        "The configuration no longer has this instance, or the plan was made with `-destroy`."
+    };
+    let evidence = "The plan gives no reason for the delete.";
+    Some(Cause::new(CauseKind::Edit, Likely, explanation).because(evidence))
+}
+
+fn stated_reason(subject: &Subject<'_>) -> Option<Message> {
+    let (change, address) = (subject.change, subject.address());
+    let key = address.key.as_ref().map(Name::of_key);
+    Some(match change.reason? {
+        Reason::NoResourceConfig => {
+            message!(
+                "{block} is no longer in the configuration.",
+                block = Name::of_resource(address)
+            )
+        }
+        Reason::NoModule => message!(
+            "Its module, {module}, is no longer in the configuration.",
+            module = Name::of_module(address)
+        ),
+        Reason::CountIndex => message!("`count` no longer reaches index {key}.", key),
+        Reason::EachKey => message!("The key {key} is no longer in `for_each`.", key),
+        Reason::WrongRepetition => message!(
+            "The block's use of `count` or `for_each` has changed, so this address no longer \
+             exists."
+        ),
+        Reason::Disabled => message!("Its `enabled` argument is false."),
+        Reason::NoMoveTarget => message!(
+            "A `moved` block sends it{from} to an address that the configuration does not \
+             declare. Check that block's `to` for a typing error.",
+            from = change
+                .moved_from
+                .as_ref()
+                .map(|old| message!(" from {old}", old))
+        ),
+        _ => return None,
+    })
+}

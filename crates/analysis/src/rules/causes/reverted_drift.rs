@@ -1,0 +1,61 @@
+//! The plan's own record of drift covers an attribute, and the plan restores the saved value.
+
+use whyplan_plan::{ResourceChange, Step};
+
+use crate::content;
+use crate::rules::prelude::*;
+use crate::rules::shared::{drift, wording};
+
+pub const RULE: Rule = Rule::new(
+    "reverted-drift",
+    include_str!("reverted_drift.md"),
+    Check::KnownValue(check),
+);
+
+fn check(attribute: &Attribute<'_>) -> Option<Cause> {
+    let (record, delta) = (attribute.subject.drift?, attribute.delta);
+    let is_reverted = match &delta.old_path[..] {
+        [list @ .., Step::Index(_)] => restores_element(record, list, delta),
+        _ => restores_value(record, delta),
+    };
+    if !is_reverted {
+        return None;
+    }
+    let explanation = message!(
+        "{what}. It was changed outside Terraform{by}, and the plan takes that back.",
+        what = wording::what(attribute),
+        by = drift::mover(attribute).map(|who| message!(", probably by {who}", who))
+    );
+    let evidence = message!(
+        "The refresh found {delta} different from the last saved state, and the plan restores the \
+         saved value.",
+        delta
+    );
+    let cause = drift::reverting(attribute, Certain, explanation);
+    Some(cause.because(evidence).because(wording::set_at(attribute)))
+}
+
+/// Positions in a list shift, so ask whether the element was there.
+fn restores_element(record: &ResourceChange, list: &[Step], delta: &Delta) -> bool {
+    let (saved, found) = (record.before.at(list), record.after.at(list));
+    let was_saved = |element: &Value| saved.items().iter().any(|item| item.same_as(element));
+    !saved.is_hidden()
+        && !saved.same_as(found)
+        && (delta.before.is_null() || !was_saved(&delta.before))
+        && (delta.after.is_null() || was_saved(&delta.after))
+}
+
+fn restores_value(record: &ResourceChange, delta: &Delta) -> bool {
+    let (saved, found) = (
+        record.before.at(&delta.path),
+        record.after.at(&delta.old_path),
+    );
+    if saved.same_as(found) || (saved.is_zero() && found.is_zero()) {
+        return false;
+    }
+    let planned = &delta.after;
+    saved.same_as(planned)
+        || (saved.is_empty() && planned.is_empty())
+        || content::documents(saved, planned)
+            .is_some_and(|(old, new)| old.value.same_as(&new.value))
+}

@@ -1,0 +1,56 @@
+//! Old and new are spelled differently, and mean the same.
+
+use crate::diff::DeltaKind;
+use crate::rules::prelude::*;
+use crate::rules::shared::{fixes, wording};
+
+pub const RULE: Rule = Rule::new(
+    "same-meaning",
+    include_str!("same_meaning.md"),
+    Check::KnownValue(check),
+);
+
+fn check(attribute: &Attribute<'_>) -> Option<Cause> {
+    let (subject, name) = (attribute.subject, attribute.delta);
+    let sameness = name.sameness?;
+    let difference = sameness.difference;
+    let places = wording::places(name, subject.common)
+        .map(|places| message!(", at {places}", places).or_nothing());
+    let outcome = if name.forces {
+        "The provider compares it literally, so it forces the replacement all the same."
+    } else {
+        "Its meaning stays."
+    };
+    let explanation = message!(
+        "{name} differs only in {difference}{places}.",
+        name,
+        difference,
+        places
+    );
+    let cause = Cause::new(
+        CauseKind::Equivalent,
+        sameness.confidence,
+        explanation.and(outcome),
+    )
+    .because(message!(
+        "The old and the new value are equal apart from {difference}.",
+        difference
+    ));
+    if name.kind == DeltaKind::Mark || (name.is_between_zeros() && !name.forces) {
+        return Some(cause);
+    }
+    let respell = fixes::keep_value(
+        subject,
+        name,
+        message!("Spell {name} as it is stored", name),
+        "The configuration then matches the state literally. Nothing changes in the cloud.",
+    );
+    let ignore = fixes::ignore_changes(
+        attribute,
+        message!("Real edits to {name} are ignored too.", name),
+    );
+    Some(match respell {
+        Some(respell) if !name.forces => cause.fix(respell.or(ignore)),
+        respell => cause.fix(respell).fix(ignore),
+    })
+}

@@ -1,0 +1,43 @@
+//! The plan removes a value that only a cloud or a tool writes.
+
+use crate::rules::prelude::*;
+use crate::rules::shared::{drift, wording};
+
+pub const RULE: Rule = Rule::new(
+    "written-outside",
+    include_str!("written_outside.md"),
+    Check::KnownValue(check),
+);
+
+fn check(attribute: &Attribute<'_>) -> Option<Cause> {
+    let name = attribute.delta;
+    if !name.after.is_zero() || name.before.is_zero() {
+        return None;
+    }
+    let who = drift::writer(attribute)?;
+    let explanation = message!(
+        "{what}. The value was probably written by {who}, and the configuration does not have it.",
+        what = wording::what(attribute),
+        who
+    );
+    let mut cause = drift::reverting(attribute, Likely, explanation).because(message!(
+        "{name} is a value that {who} is known to write.",
+        name,
+        who
+    ));
+    cause.undoes = None;
+    if attribute
+        .subject
+        .traits
+        .filled_in_by
+        .get(&name.dotted)
+        .is_none()
+    {
+        return Some(cause);
+    }
+    let again = message!(
+        "{name} is filled in again after the apply, so the next plan shows this change again.",
+        name
+    );
+    Some(cause.recurring(Likely, again))
+}

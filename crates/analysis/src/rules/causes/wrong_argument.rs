@@ -1,0 +1,53 @@
+//! The provider reads a value back into another argument, so this one never converges.
+
+use crate::message::literal;
+use crate::rules::prelude::*;
+use crate::rules::shared::{cascade, fixes, hcl};
+
+pub const RULE: Rule = Rule::new(
+    "wrong-argument",
+    include_str!("wrong_argument.md"),
+    Check::KnownValue(check),
+);
+
+fn check(attribute: &Attribute<'_>) -> Option<Cause> {
+    let (subject, delta) = (attribute.subject, attribute.delta);
+    let right = subject.traits.belongs_in.get(&delta.dotted)?;
+    let stored = subject.change.before.attribute(right);
+    let wanted = subject.change.after.attribute(delta.path.top()).items();
+    let mut shown = wanted.iter().filter(|item| !item.is_hidden()).peekable();
+    if shown.peek().is_none() || !shown.all(|item| cascade::holds(stored, item)) {
+        return None;
+    }
+    let wrong = Label::top_of(&delta.path);
+    let explanation = message!(
+        "{wrong} lists what the object already has in {right}. The provider reads these values \
+         back into {right} only, so every plan adds them to {wrong} again{forces}.",
+        wrong,
+        right,
+        forces = delta
+            .forces
+            .then_some(", and each time that forces the replacement")
+    );
+    let values = literal(stored).unwrap_or(Message::Withheld).or("[]");
+    let fix = fixes::in_resource(
+        subject,
+        message!("Use {right} in place of {wrong}", right, wrong),
+        hcl::lines([hcl::argument(&wrong, "null"), hcl::argument(right, values)]),
+        "Keep your references in place of the literal ids. Nothing changes in the cloud.",
+    );
+    let again = message!(
+        "{wrong} never matches what is read back, so the next plan shows this change again.",
+        wrong
+    );
+    Some(
+        Cause::new(CauseKind::Equivalent, Likely, explanation)
+            .because(message!(
+                "The new {wrong} equals the old {right}.",
+                wrong,
+                right
+            ))
+            .fix(fix)
+            .recurring(Likely, again),
+    )
+}

@@ -1,0 +1,42 @@
+//! An edit is harmless now, but brings about the condition under which a defect shows.
+
+use whyplan_knowledge::Defect;
+
+use crate::rules::prelude::*;
+use crate::rules::shared::{fixes, wording};
+
+pub const RULE: Rule = Rule::new(
+    "defect-ahead",
+    include_str!("defect_ahead.md"),
+    Check::Risks(check),
+);
+
+fn check(review: &Review<'_>) -> Vec<Risk> {
+    let (subject, release) = (review.subject, &review.subject.release);
+    let risk = |defect: &&Defect| {
+        let names = list(&defect.attributes.0, 2);
+        let explanation = message!(
+            "After this apply every plan shows a change of {names}.",
+            names
+        )
+        .and(&defect.explanation)
+        .and(wording::this_affects(defect, release));
+        Risk::new(RiskKind::SecondApply, Severity::Low, Likely, explanation)
+            .fix(fixes::upgrade_past(defect, release))
+    };
+    let defects = subject.defects.iter();
+    defects
+        .filter(|defect| begins(subject, defect))
+        .map(risk)
+        .collect()
+}
+
+fn begins(subject: &Subject<'_>, defect: &Defect) -> bool {
+    let shows = |object| Condition::given(&defect.condition, object);
+    subject.is_update()
+        && defect.recurs
+        && defect.how_to_tell.is_none()
+        && defect.affects(&subject.release) == Some(true)
+        && shows(&subject.change.before) == Some(false)
+        && shows(&subject.change.after) == Some(true)
+}

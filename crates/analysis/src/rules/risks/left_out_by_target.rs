@@ -1,0 +1,53 @@
+//! `-target` leaves out something that uses a value which changes.
+
+use whyplan_plan::Gap;
+
+use crate::graph::Usage;
+use crate::rules::prelude::*;
+use crate::rules::shared::fixes;
+
+pub const RULE: Rule = Rule::new(
+    "left-out-by-target",
+    include_str!("left_out_by_target.md"),
+    Check::Risk(check),
+);
+
+fn check(review: &Review<'_>) -> Option<Risk> {
+    let (plan, subject) = (review.unit.plan, review.subject);
+    if !plan.gaps.contains(&Gap::Targeted) || subject.change.action == Action::NoOp {
+        return None;
+    }
+    let risk = if plan.config.is_none() && subject.is_replace() {
+        let explanation = "`-target` leaves out whatever refers to this resource, and that keeps \
+                           the old values until a full apply.";
+        Risk::new(RiskKind::SecondApply, Severity::Low, Possible, explanation)
+    } else {
+        let explanation = message!(
+            "`-target` leaves out {users}, which uses a value that changes here and keeps the old \
+             one until a full apply.",
+            users = left_out(review)?
+        );
+        Risk::new(RiskKind::SecondApply, Severity::Medium, Likely, explanation)
+    };
+    Some(risk.fix(fixes::plan_again(
+        "Leave out `-target`, so that it shows the rest.",
+    )))
+}
+
+fn left_out(review: &Review<'_>) -> Option<Message> {
+    let (graph, change) = (&review.unit.graph, review.subject.change);
+    let is_left_out = |usage: &&Usage| {
+        let (old, new) = (
+            change.before.at(&usage.attribute),
+            change.after.at(&usage.attribute),
+        );
+        !old.same_as(new) && graph.changes_at(&usage.user).is_empty()
+    };
+    let usages = graph.usages(&change.address).iter();
+    let mut users: Vec<_> = usages
+        .filter(is_left_out)
+        .map(|usage| &usage.user)
+        .collect();
+    users.dedup();
+    list(users, 3)
+}

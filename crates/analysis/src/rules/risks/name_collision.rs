@@ -1,0 +1,98 @@
+//! A new object needs a unique name that the old one still has.
+
+use whyplan_knowledge::Term;
+
+use crate::message::string_from;
+use crate::rules::prelude::*;
+use crate::rules::shared::{destroy, fixes, hcl};
+
+pub const RULE: Rule = Rule::new(
+    "name-collision",
+    include_str!("name_collision.md"),
+    Check::Risk(check),
+);
+
+fn check(review: &Review<'_>) -> Option<Risk> {
+    let (subject, noun) = (review.subject, &review.subject.traits.noun);
+    let name = subject.traits.name_attribute()?;
+    let value = subject.change.after.attribute(name);
+    if value.is_empty() {
+        return None;
+    }
+    let same = message!("the same {name}, {value}", name, value = quote(value))
+        .or(message!("the same {name}", name));
+    if old_one_stays(subject) && keeps_name(subject) {
+        let explanation = message!(
+            "The new {noun} is created while the old one exists, and both have {same}, which must \
+             be unique.",
+            noun,
+            same
+        );
+        let destroy_first = destroy_first(review);
+        let fix = match use_prefix(review, name) {
+            Some(prefix) => prefix.or(destroy_first),
+            None => destroy_first,
+        };
+        return Some(Risk::failure(Likely, explanation).fix(fix));
+    }
+    let is_renamed =
+        subject.change.action == Action::Create && review.causes.main.kind == CauseKind::Readdress;
+    if !is_renamed || value.text().is_none() {
+        return None;
+    }
+    let explanation = message!(
+        "Nothing orders this create after the destroy of the old {noun}, and both have {same}.",
+        noun,
+        same
+    );
+    Some(Risk::failure(Possible, explanation))
+}
+
+fn old_one_stays(subject: &Subject<'_>) -> bool {
+    match subject.change.action {
+        Action::Replace(Order::CreateFirst | Order::KeepOld) => true,
+        Action::Replace(_) => !subject.is_lost() && !subject.traits.published,
+        _ => false,
+    }
+}
+
+fn keeps_name(subject: &Subject<'_>) -> bool {
+    let Some((name, scopes)) = subject.traits.unique.split_first() else {
+        return false;
+    };
+    // A scope that the provider computes afresh, such as a default network, comes out the same.
+    let is_recomputed = |scope: &str| {
+        let mut deltas = subject.deltas.iter();
+        deltas.any(|delta| delta.dotted == scope && !delta.forces && delta.after.is_unknown())
+    };
+    subject.keeps(name)
+        && scopes
+            .iter()
+            .all(|scope| subject.keeps(scope) || is_recomputed(scope))
+}
+
+fn use_prefix(review: &Review<'_>, name: &Term) -> Option<Fix> {
+    let subject = review.subject;
+    let prefix = subject.traits.name_prefix.as_ref()?;
+    let value = subject.change.after.attribute(name);
+    let start = string_from(value, &format!("{}-", value.text()?));
+    let fix = fixes::in_resource(
+        subject,
+        message!("Use {prefix} in place of {name}", prefix, name),
+        hcl::lines([hcl::argument(name, "null"), hcl::argument(prefix, start)]),
+        "The name gets a generated ending, so nothing may rely on the exact name.",
+    );
+    Some(fix.source(destroy::manual(review)))
+}
+
+fn destroy_first(review: &Review<'_>) -> Fix {
+    let noun = &review.subject.traits.noun;
+    let title = message!("Destroy the old {noun} first", noun);
+    let cost = message!(
+        "There is no {noun} in between. The setting may also be inherited from a resource that \
+         depends on this one.",
+        noun
+    );
+    fixes::in_lifecycle(review.subject, title, "create_before_destroy = false", cost)
+        .source(destroy::manual(review))
+}

@@ -1,0 +1,31 @@
+//! The name of a destroyed object stays taken, so its replacement cannot have it.
+
+use crate::rules::prelude::*;
+
+pub const RULE: Rule = Rule::new(
+    "reserved-name",
+    include_str!("reserved_name.md"),
+    Check::Risk(check),
+);
+
+fn check(review: &Review<'_>) -> Option<Risk> {
+    let (subject, traits) = (review.subject, &review.subject.traits);
+    let confidence = match traits
+        .name_reserved_if
+        .as_ref()?
+        .holds(&subject.change.before)
+    {
+        Some(true) => Likely,
+        Some(false) => return None,
+        None => Possible,
+    };
+    let keeps_name = traits.unique.iter().all(|name| subject.keeps(name));
+    if subject.change.action != Action::Replace(Order::DestroyFirst) || !keeps_name {
+        return None;
+    }
+    let explanation = message!(
+        "The name of a destroyed {noun} stays taken, so the new one cannot be created under it.",
+        noun = traits.noun
+    );
+    Some(Risk::failure(confidence, explanation))
+}

@@ -1,0 +1,31 @@
+//! An update that restarts something which serves.
+
+use crate::rules::prelude::*;
+
+pub const RULE: Rule = Rule::new(
+    "restart-in-place",
+    include_str!("restart_in_place.md"),
+    Check::Risk(check),
+);
+
+fn check(review: &Review<'_>) -> Option<Risk> {
+    let traits = &review.subject.traits;
+    let restarting: Vec<&Delta> = review
+        .updated()
+        .filter(|delta| traits.restarts.matches(&delta.dotted) && !delta.is_between_zeros())
+        .collect();
+    let explanation = message!(
+        "The plan says \"in place\", but a change of {names} restarts this {noun}, and it does not \
+         serve meanwhile.",
+        names = list(&restarting, 3)?,
+        noun = traits.noun
+    );
+    let is_sure = restarting.iter().any(|delta| !delta.after.has_unknown());
+    let confidence = if is_sure { Likely } else { Possible };
+    Some(Risk::new(
+        RiskKind::Downtime,
+        Severity::Medium,
+        confidence,
+        explanation,
+    ))
+}

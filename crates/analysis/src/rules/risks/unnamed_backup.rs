@@ -1,0 +1,25 @@
+//! The destroy must leave a backup, and the state has no name for it.
+
+use crate::rules::prelude::*;
+
+pub const RULE: Rule = Rule::new(
+    "unnamed-backup",
+    include_str!("unnamed_backup.md"),
+    Check::Risk(check),
+);
+
+fn check(review: &Review<'_>) -> Option<Risk> {
+    let (subject, old) = (review.subject, &review.subject.change.before);
+    let backup = subject.traits.backup.as_ref()?;
+    let name = backup.needs.as_ref()?;
+    let is_taken = backup.condition.as_ref()?.holds(old) == Some(true);
+    if !subject.is_lost() || !is_taken || !old.attribute(name).is_empty() {
+        return None;
+    }
+    let explanation = message!(
+        "The destroy must leave {what}, but the state has no {name} to name it.",
+        what = backup.what,
+        name
+    );
+    Some(Risk::failure(Likely, explanation))
+}

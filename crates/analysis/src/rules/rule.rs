@@ -1,0 +1,97 @@
+//! What a rule is, and what it is shown.
+
+use crate::diff::Delta;
+use crate::findings::{Cause, Causes, Risk, VersionNote};
+use crate::graph::{Configured, Origin};
+use crate::subject::Subject;
+use crate::unit::Unit;
+
+pub struct Rule {
+    /// Reports and `whyplan.toml` store it, so it never changes.
+    pub id: &'static str,
+    /// The user's page. The worker does without: the site has all the pages in one file.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub page: &'static str,
+    pub check: Check,
+}
+
+/// When a rule is asked, and for what. Of the first four, the first rule with an answer wins.
+pub enum Check {
+    /// The cause of a change as a whole. It outranks those of the attributes.
+    Object(fn(&Unit<'_>, &Subject<'_>) -> Option<Cause>),
+    /// The cause of an attribute whose new value is known.
+    KnownValue(fn(&Attribute<'_>) -> Option<Cause>),
+    /// The cause of an attribute whose new value is known only after the apply.
+    UnknownValue(fn(&Attribute<'_>) -> Option<Cause>),
+    /// The cause of a change that nothing else explains.
+    LastResort(fn(&Unit<'_>, &Subject<'_>) -> Cause),
+    /// A better cause for an attribute than the one that was found.
+    Revision(fn(&Attribute<'_>, &Cause) -> Option<Cause>),
+    /// Better causes for changes that explain each other.
+    Across(fn(&Unit<'_>, &[Causes]) -> Vec<Reassigned>),
+    Version(fn(&Review<'_>) -> Option<VersionNote>),
+    Risk(fn(&Review<'_>) -> Option<Risk>),
+    /// As `Risk`, for a rule that may find several.
+    Risks(fn(&Review<'_>) -> Vec<Risk>),
+}
+
+/// The index of a change, and its new cause.
+pub type Reassigned = (usize, Cause);
+
+/// One changed attribute.
+pub struct Attribute<'a> {
+    pub unit: &'a Unit<'a>,
+    pub subject: &'a Subject<'a>,
+    pub delta: &'a Delta,
+    pub configured: Configured,
+}
+
+/// One change, with its causes.
+pub struct Review<'a> {
+    pub unit: &'a Unit<'a>,
+    pub subject: &'a Subject<'a>,
+    pub causes: &'a Causes,
+    /// The changes that have an attribute which follows this one.
+    pub followers: Vec<&'a Subject<'a>>,
+}
+
+impl Rule {
+    #[cfg_attr(target_arch = "wasm32", expect(unused_variables))]
+    pub const fn new(id: &'static str, page: &'static str, check: Check) -> Self {
+        Self {
+            id,
+            #[cfg(not(target_arch = "wasm32"))]
+            page,
+            check,
+        }
+    }
+}
+
+impl Attribute<'_> {
+    pub fn origin(&self) -> Option<&Origin> {
+        self.configured.origin()
+    }
+
+    /// Whether an unknown value must be an input's doing: the provider's own attributes go
+    /// unknown too, but only beside an edit.
+    pub fn needs_a_cause(&self) -> bool {
+        let is_edit = |delta: &Delta| !delta.after.has_unknown() && !delta.is_between_zeros();
+        self.delta.forces || self.origin().is_some() || !self.subject.deltas.iter().any(is_edit)
+    }
+
+    /// Whether it needs a cause that no reference can give.
+    pub fn is_untraced(&self) -> bool {
+        self.configured.is_opaque() && self.needs_a_cause()
+    }
+}
+
+impl<'a> Review<'a> {
+    /// The attributes whose meaning an update changes. Any other action has none.
+    pub fn updated(&self) -> impl Iterator<Item = &'a Delta> + use<'a> {
+        let update = self.subject.is_update().then_some(self.causes);
+        let subject = self.subject;
+        update
+            .into_iter()
+            .flat_map(move |causes| causes.substantial(subject))
+    }
+}

@@ -1,0 +1,164 @@
+//! An attribute that follows another resource's change.
+
+use whyplan_plan::Address;
+
+use super::{fixes, hcl, wording};
+use crate::graph::{Echo, Source};
+use crate::message::embedded;
+use crate::rules::prelude::*;
+use crate::{content, shapes};
+
+/// The changes that `source` may mean. Under `count` or `for_each`, the one with the same key.
+pub fn owners<'a>(attribute: &Attribute<'a>, source: &Source) -> Vec<&'a Subject<'a>> {
+    let (graph, key) = (&attribute.unit.graph, &attribute.subject.address().key);
+    let by_key = attribute.origin().is_some_and(|origin| origin.by_key);
+    let mut owners = Vec::new();
+    if by_key && source.address.key.is_none() && key.is_some() {
+        owners = graph.changes_at(&Address {
+            key: key.clone(),
+            ..source.address.clone()
+        });
+    }
+    if owners.is_empty() {
+        owners = graph.changes_at(&source.address);
+    }
+    owners.retain(|owner| owner.index != attribute.subject.index);
+    owners
+}
+
+/// Whether `whole` shows `part`, as itself or inside a string.
+pub fn holds(whole: &Value, part: &Value) -> bool {
+    let shows = |wanted: &str| {
+        let has_it = |text: &str| shapes::has_token(&content::unwrap(text).text, wanted);
+        whole.any(&|leaf| leaf.text().is_some_and(has_it))
+    };
+    whole.same_as(part) || part.any(&|leaf| leaf.text().is_some_and(shows))
+}
+
+/// The changes whose old values show in the attribute's, best first.
+pub fn plausible_echoes<'a>(attribute: &Attribute<'a>) -> Vec<Echo<'a>> {
+    let (subject, delta) = (attribute.subject, attribute.delta);
+    // In an update a provider's own attributes go unknown too, and may repeat their neighbours'.
+    if subject.common.links.is_own_id(&delta.dotted) && attribute.origin().is_none() {
+        return Vec::new();
+    }
+    let points_back = |theirs: &Delta| {
+        theirs.forces && theirs.after.is_unknown() && theirs.before == delta.before
+    };
+    let mut echoes = attribute.unit.graph.echoes().of(subject, delta);
+    echoes.retain(|echo| delta.forces || !echo.subject.deltas.iter().any(points_back));
+    echoes
+}
+
+pub fn from_echo(attribute: &Attribute<'_>, echo: &Echo<'_>, confidence: Confidence) -> Cause {
+    let old = quote(&attribute.delta.before);
+    let theirs = match Name::of_attribute(echo.subject.address(), &echo.attribute) {
+        Some(name) => name.mention(),
+        None => part_of(echo.subject, &echo.attribute),
+    };
+    let evidence = message!("The old value, {old}, holds the old {theirs}.", old, theirs)
+        .or(message!("The old value holds the old {theirs}.", theirs));
+    follow(attribute, echo.subject, &echo.attribute, confidence)
+        .because(evidence)
+        .because(dead_end(attribute))
+}
+
+/// Why no reference proves the link.
+pub fn dead_end(attribute: &Attribute<'_>) -> Option<Message> {
+    let Some(origin) = attribute.origin() else {
+        return Some(message!(
+            "The input does not show what the attribute refers to."
+        ));
+    };
+    let local = origin.dead_ends.first()?;
+    Some(message!(
+        "The reference passes through {local}, which the input does not show.",
+        local
+    ))
+}
+
+/// The attribute follows `theirs` of `owner`. An empty label is the whole object.
+pub fn follow(
+    attribute: &Attribute<'_>,
+    owner: &Subject<'_>,
+    theirs: &Label,
+    confidence: Confidence,
+) -> Cause {
+    let (name, part, fate) = (attribute.delta, part_of(owner, theirs), owner.fate());
+    let is_counter = owner
+        .counter()
+        .is_some_and(|counter| theirs.as_name() == Some(&counter.attribute));
+    let explanation = if is_counter {
+        let noun = &owner.traits.noun;
+        message!(
+            "{name} follows {part}, which rises because that {noun} is {fate}.",
+            name,
+            part,
+            noun,
+            fate
+        )
+    } else if attribute.delta.after.has_unknown() {
+        message!(
+            "{name} takes its value from {part}, which is being {fate}, so the value is not known \
+             until the apply.",
+            name,
+            part,
+            fate
+        )
+    } else {
+        let change = wording::describe(attribute.delta, attribute.subject.common);
+        message!(
+            "{change}, because it takes its value from {part}.",
+            change,
+            part
+        )
+    };
+    let explanation = explanation.and(wording::that_forces(attribute.delta));
+    let mut cause = Cause::new(CauseKind::Cascade, confidence, explanation)
+        .following(owner)
+        .fix(tip(attribute));
+    // Referring to a new resource for the first time is an edit as well.
+    if owner.change.action == Action::Create && owner.drift.is_none() {
+        cause.confidence = confidence.min(Likely);
+    }
+    if (is_counter || owner.traits.published)
+        && let Some(counter) = owner.counter()
+    {
+        let mut note = message!(
+            "{name} moves to the new version of {owner}, and will with each later one.",
+            name,
+            owner
+        );
+        if attribute
+            .subject
+            .common
+            .links
+            .is_about_counter(name.path.leaf())
+        {
+            note = note.and(&counter.follower_note);
+        }
+        cause = cause.version(VersionNote::of(name, VersionKind::Counter, note));
+    }
+    cause
+}
+
+fn part_of(owner: &Subject<'_>, attribute: &Label) -> Message {
+    if attribute.is_empty() {
+        return owner.mention();
+    }
+    message!("{attribute} of {owner}", attribute, owner)
+}
+
+/// The remedy that the facts have for just this attribute.
+fn tip(attribute: &Attribute<'_>) -> Option<Fix> {
+    let (subject, delta) = (attribute.subject, attribute.delta);
+    let mut tips = subject.traits.tips.iter();
+    let tip = tips.find(|tip| tip.attribute == delta.dotted)?;
+    let start = delta
+        .before
+        .as_str()?
+        .rsplitn(tip.cut_at + 1, '/')
+        .nth(tip.cut_at)?;
+    let body = hcl::fill(&tip.body, "{old}", &embedded(&delta.before, start));
+    Some(fixes::in_resource(subject, &tip.title, body, &tip.cost))
+}

@@ -1,0 +1,66 @@
+//! The apply makes a new version, and the service picks its number.
+
+use whyplan_knowledge::Counter;
+
+use crate::message::figure;
+use crate::rules::prelude::*;
+use crate::rules::shared::{counters, wording};
+
+pub const RULE: Rule = Rule::new(
+    "rising-counter",
+    include_str!("rising_counter.md"),
+    Check::Version(check),
+);
+
+fn check(review: &Review<'_>) -> Option<VersionNote> {
+    let (subject, counter) = (review.subject, review.subject.counter()?);
+    let is_same_series = subject.is_update() || (subject.is_replace() && subject.traits.published);
+    if !is_same_series {
+        return None;
+    }
+    let (name, noun) = (&counter.attribute, &subject.traits.noun);
+    let (old, next) = numbers(subject, counter).unwrap_or((Message::Withheld, Message::Withheld));
+    let version = message!("version {next}", next).or("a new version");
+    let makes = message!("The apply makes {version} of this {noun}", version, noun);
+    let explanation = match subject.counter_delta() {
+        Some(delta) if delta.after.is_zero() && review.unit.plan.legacy => {
+            message!(
+                "Nothing resets: Terraform 0.11 prints the unknown {name} as 0. {makes}.",
+                name,
+                makes
+            )
+        }
+        Some(delta) if delta.after.is_unknown() => message!(
+            "{makes}{others}. The service picks the number, so the plan shows {name} as unknown.",
+            makes,
+            others = (!subject.is_lost()).then_some(", and the earlier ones stay"),
+            name
+        ),
+        Some(_) => return None,
+        None => {
+            let (_, defect) = counters::unplanned(review)?;
+            let known = defect.map(|defect| {
+                let releases = wording::affected_and_yours(defect, &subject.release);
+                message!("A known defect like this affects {releases}.", releases)
+            });
+            let unplanned = message!(
+                "{makes}, although the plan shows {name} unchanged. Whatever follows {name} \
+                 changes only in a second plan.",
+                makes,
+                name
+            );
+            unplanned.and(known)
+        }
+    };
+    Some(VersionNote::new(VersionKind::Counter, name, explanation).between(old, next))
+}
+
+/// The counter's old number and its next.
+fn numbers(subject: &Subject<'_>, counter: &Counter) -> Option<(Message, Message)> {
+    let mut old = subject.change.before.attribute(&counter.attribute);
+    if let Some(entry) = &counter.entry {
+        old = old.items().first().unwrap_or(old).attribute(entry);
+    }
+    let number = u128::from(old.text()?.parse::<u64>().ok()?);
+    Some((figure(old, number), figure(old, number + 1)))
+}

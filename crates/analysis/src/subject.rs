@@ -1,0 +1,164 @@
+//! A change, with what is known about it before any rule has run.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+use whyplan_knowledge::{Common, Condition, Counter, Defect, Knowledge, Release, Traits};
+use whyplan_plan::{
+    Action, Address, Mode, ModuleCall, Order, Plan, ResourceChange, ResourceConfig,
+};
+
+use crate::diff::{self, Delta};
+
+pub struct Subject<'a> {
+    /// Its position in `plan.changes`.
+    pub index: usize,
+    pub change: &'a ResourceChange,
+    pub deltas: Vec<Delta>,
+    pub traits: Cow<'a, Traits>,
+    pub common: &'a Common,
+    pub release: Release,
+    pub defects: Vec<&'a Defect>,
+    pub config: Option<&'a ResourceConfig>,
+    /// The call of the module that it is in.
+    pub call: Option<&'a ModuleCall>,
+    /// What happened to the object outside Terraform.
+    pub drift: Option<&'a ResourceChange>,
+}
+
+pub fn subjects<'a>(plan: &'a Plan, knowledge: &'a Knowledge) -> Vec<Subject<'a>> {
+    let drifted: FxHashMap<&str, &ResourceChange> = plan
+        .drift
+        .iter()
+        .map(|drift| (drift.address.text.as_str(), drift))
+        .collect();
+    let root = plan.config.as_ref();
+    let subject = |(index, change): (usize, &'a ResourceChange)| {
+        let address = &change.address;
+        let traits = traits(change, knowledge);
+        let mut defects = knowledge.defects(&address.resource_type);
+        defects
+            .retain(|defect| address.mode == Mode::Managed && (plan.legacy || !defect.legacy_only));
+        let drift = match change.deposed {
+            Some(_) => None,
+            None => drifted.get(address.text.as_str()).copied(),
+        };
+        Subject {
+            index,
+            change,
+            deltas: diff::deltas(change, &traits, knowledge.common()),
+            traits,
+            common: knowledge.common(),
+            release: Release::of(plan.provider_of(change), &address.resource_type),
+            defects,
+            config: root.and_then(|root| root.resource(address)),
+            call: root.and_then(|root| root.call(&address.modules)),
+            drift,
+        }
+    };
+    plan.changes.iter().enumerate().map(subject).collect()
+}
+
+fn traits<'a>(change: &ResourceChange, knowledge: &'a Knowledge) -> Cow<'a, Traits> {
+    if change.address.mode != Mode::Managed {
+        return Cow::Owned(Traits {
+            noun: "data source".into(),
+            ..Traits::default()
+        });
+    }
+    let object = if change.before.is_null() {
+        &change.after
+    } else {
+        &change.before
+    };
+    knowledge.traits(&change.address.resource_type, object)
+}
+
+impl Subject<'_> {
+    pub fn address(&self) -> &Address {
+        &self.change.address
+    }
+
+    pub fn is_update(&self) -> bool {
+        self.change.action == Action::Update
+    }
+
+    pub fn is_replace(&self) -> bool {
+        self.change.action.is_replace()
+    }
+
+    pub fn is_deposed(&self) -> bool {
+        self.change.deposed.is_some()
+    }
+
+    /// What the plan does to the object, as a participle.
+    pub fn fate(&self) -> &'static str {
+        match self.change.action {
+            Action::Create => "created",
+            Action::Read => "read",
+            Action::Update | Action::Unfamiliar(_) => "updated",
+            Action::Replace(_) => "replaced",
+            Action::Delete => "destroyed",
+            Action::Forget => "forgotten",
+            Action::NoOp if self.change.import.is_some() => "imported",
+            Action::NoOp => "moved",
+        }
+    }
+
+    /// Tags, labels and the attributes that repeat them.
+    pub fn is_label(&self, delta: &Delta) -> bool {
+        self.common.labels.matches(&delta.dotted)
+    }
+
+    /// Whether `delta` is about the attribute that names the object.
+    pub fn is_name(&self, delta: &Delta) -> bool {
+        let name = self.traits.name_attribute();
+        name.is_some_and(|name| name.as_str() == delta.dotted)
+    }
+
+    /// Whether the new object has the old one's value for `attribute`.
+    pub fn keeps(&self, attribute: &str) -> bool {
+        let old = self.change.before.attribute(attribute);
+        let new = self.change.after.attribute(attribute);
+        old.same_as(new) || (old.is_empty() && new.is_empty())
+    }
+
+    /// The type's counter, if this object has one.
+    pub fn counter(&self) -> Option<&Counter> {
+        let counter = self.traits.counter.as_ref()?;
+        let applies = Condition::given(&counter.condition, &self.change.after);
+        (applies != Some(false)).then_some(counter)
+    }
+
+    pub fn counter_delta(&self) -> Option<&Delta> {
+        let attribute = self.counter()?.attribute.as_str();
+        self.deltas.iter().find(|delta| delta.dotted == attribute)
+    }
+
+    /// Whether the old object really goes: a setting can keep it in the cloud.
+    /// The destroy obeys the old state, so a setting that this plan adds comes too late.
+    pub fn is_lost(&self) -> bool {
+        let keeping = self.holding(&self.traits.kept_if, &self.common.kept_if);
+        self.change.action.destroys() && keeping.is_none()
+    }
+
+    /// The setting in the old state that makes the destroy fail.
+    pub fn protection(&self) -> Option<&Condition> {
+        self.holding(&self.traits.protected_if, &self.common.protected_if)
+    }
+
+    fn holding<'c>(
+        &self,
+        own: &'c Option<Condition>,
+        common: &'c Condition,
+    ) -> Option<&'c Condition> {
+        own.iter()
+            .chain([common])
+            .find(|condition| condition.holds(&self.change.before) == Some(true))
+    }
+
+    /// Whether there is a time, or for ever, with neither the old object nor a new one.
+    pub fn leaves_gap(&self) -> bool {
+        self.is_lost() && self.change.action != Action::Replace(Order::CreateFirst)
+    }
+}

@@ -1,0 +1,109 @@
+//! What holds for attributes of any type. The files at the top of `facts/` explain each key.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use crate::guess::Words;
+use crate::pattern::{Condition, Patterns, Reasons};
+use crate::secrets::SecretSigns;
+use crate::words::Term;
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Common {
+    pub labels: Patterns,
+    pub tags: Patterns,
+    /// Attributes that repeat another, with the provider's defaults merged in.
+    pub mirrors: BTreeMap<String, String>,
+    pub names: Vec<Term>,
+    pub block_names: Vec<Term>,
+    pub unordered: Patterns,
+    pub ordered: Patterns,
+    pub dns_names: Patterns,
+    pub caseless: Patterns,
+    pub versions: Patterns,
+    pub images: Patterns,
+    pub added_defaults: Patterns,
+    pub protected_if: Condition,
+    pub kept_if: Condition,
+    pub maps: Patterns,
+    pub single_blocks: Vec<String>,
+    pub written_by: Reasons,
+    pub links: Links,
+    pub ids: Ids,
+    pub policy: Policy,
+    pub secrets: SecretSigns,
+    pub(crate) type_suffixes: Vec<String>,
+    pub(crate) guess: Words,
+}
+
+/// How one object's attribute is told to point at another object, where no reference shows it.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Links {
+    /// The provider makes these up, so they point at nothing else.
+    own_ids: Vec<String>,
+    /// Others use these to point at the object.
+    pub handles: Vec<String>,
+    /// Another attribute hardly has the same value by chance.
+    identifying: Vec<String>,
+    /// `subnet_id` points at a subnet.
+    pub endings: Vec<String>,
+    /// What a version's number is called.
+    pub counters: Vec<String>,
+    pub image_words: Vec<String>,
+    /// For a data source's result, words in the names of the attributes that usually take it.
+    pub read_results: BTreeMap<String, Vec<String>>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Ids {
+    prefixes: Vec<String>,
+    caseless_prefixes: Vec<String>,
+}
+
+/// The keys of an access policy.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Policy {
+    pub statements: String,
+    /// A statement's name, which means the same empty as absent.
+    pub label: String,
+    pub caseless: Vec<String>,
+    /// Under this key an account's number and its id with `account_ending` are one principal.
+    pub account_principal: String,
+    pub account_ending: String,
+    pub conditions: String,
+    pub denies_if: Condition,
+}
+
+impl Links {
+    pub fn is_own_id(&self, attribute: &str) -> bool {
+        self.own_ids.iter().any(|name| name == attribute)
+    }
+
+    pub fn is_identifying(&self, attribute: &str) -> bool {
+        self.identifying.iter().any(|name| name == attribute)
+    }
+
+    pub fn is_about_counter(&self, attribute: &str) -> bool {
+        self.counters.iter().any(|word| attribute.contains(word))
+    }
+}
+
+impl Ids {
+    /// Whether `text` is the full id of a cloud object.
+    pub fn is_full(&self, text: &str) -> bool {
+        self.is_caseless(text) || self.prefixes.iter().any(|start| text.starts_with(start))
+    }
+
+    /// Whether `text` is a full id in which letter case means nothing.
+    pub fn is_caseless(&self, text: &str) -> bool {
+        self.caseless_prefixes.iter().any(|prefix| {
+            text.get(..prefix.len())
+                .is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+        })
+    }
+}

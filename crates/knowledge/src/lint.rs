@@ -1,0 +1,167 @@
+//! Checks every fact in `facts/`. `make check-knowledge` checks names against provider schemas too.
+
+use crate::Knowledge;
+use crate::pack::Pack;
+
+fn is_sentence(text: &str) -> bool {
+    text.ends_with('.')
+        && text.matches('`').count().is_multiple_of(2)
+        && !text.starts_with(char::is_lowercase)
+}
+
+fn is_phrase(text: &str) -> bool {
+    !text.is_empty() && !text.ends_with('.') && text.matches('`').count().is_multiple_of(2)
+}
+
+fn packs(knowledge: &Knowledge) -> impl Iterator<Item = (&str, &Pack)> {
+    let providers = knowledge.packs.keys();
+    providers.map(|provider| (*provider, knowledge.pack(provider).unwrap()))
+}
+
+#[test]
+fn every_fact_is_in_the_folder_that_its_type_starts_with() {
+    let knowledge = Knowledge::built_in();
+    for (provider, pack) in packs(&knowledge) {
+        let described = pack.resource.keys().chain(pack.lookup.keys());
+        let defective = pack.defect.iter().flat_map(|defect| &defect.resources);
+        let changed = pack.lead.iter().map(|lead| &lead.resource);
+        for name in described.chain(defective).chain(changed) {
+            assert_eq!(name.split('_').next(), Some(provider), "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_pack_is_opened_only_for_a_type_of_its_provider() {
+    let knowledge = Knowledge::built_in();
+    assert!(knowledge.listed("aws_s3_bucket").is_some());
+    let opened = knowledge.packs.iter();
+    let opened = opened.filter(|(_, pack)| pack.opened.get().is_some());
+    assert!(opened.map(|(provider, _)| *provider).eq(["aws"]));
+}
+
+#[test]
+fn every_telling_name_of_a_secret_has_a_stem() {
+    let knowledge = Knowledge::built_in();
+    let signs = &knowledge.common.secrets;
+    for name in signs.endings.iter().chain(&signs.words) {
+        assert!(signs.stems.iter().any(|stem| name.contains(stem)), "{name}");
+    }
+}
+
+#[test]
+fn every_type_has_a_source_and_traits_that_fit_together() {
+    let knowledge = Knowledge::built_in();
+    for (name, traits) in packs(&knowledge).flat_map(|(_, pack)| &pack.resource) {
+        assert!(
+            knowledge
+                .docs(name)
+                .is_some_and(|url| url.starts_with("https://")),
+            "{name}: no source"
+        );
+        let mut phrases = [&traits.holds, &traits.identity, &traits.grants]
+            .into_iter()
+            .flatten()
+            .chain([&traits.noun]);
+        assert!(
+            phrases.all(|phrase| is_phrase(phrase)),
+            "{name}: noun, holds, identity and grants are phrases"
+        );
+        let reasons = [
+            &traits.moved_by,
+            &traits.filled_in_by,
+            &traits.floats,
+            &traits.refuses,
+            &traits.never_applies,
+        ];
+        assert!(
+            reasons
+                .iter()
+                .flat_map(|reasons| reasons.0.values())
+                .all(|phrase| is_phrase(phrase)),
+            "{name}: reasons are phrases"
+        );
+        assert!(
+            traits.destroy_note.as_deref().is_none_or(is_sentence),
+            "{name}: destroy_note is a sentence"
+        );
+        let is_risky = traits.holds.is_some()
+            || traits.serves
+            || traits.identity.is_some()
+            || traits.grants.is_some()
+            || traits.published;
+        assert!(
+            !(traits.harmless && is_risky),
+            "{name}: harmless, yet a destroy costs something"
+        );
+        let needs_holds =
+            traits.backup.is_some() || traits.empty_unless.is_some() || traits.holds_if.is_some();
+        assert!(
+            !needs_holds || traits.holds.is_some(),
+            "{name}: backup, empty_unless and holds_if need holds"
+        );
+        assert!(
+            traits.identity_if.is_none() || traits.identity.is_some(),
+            "{name}: identity_if needs identity"
+        );
+        assert!(
+            !traits.attachment || traits.grants.is_some(),
+            "{name}: attachment needs grants"
+        );
+        assert!(
+            traits.name_prefix.is_none() || !traits.unique.is_empty(),
+            "{name}: name_prefix needs unique"
+        );
+        for user in &traits.used_by {
+            assert!(
+                knowledge.listed(user).is_some(),
+                "{name}: used_by names {user}, which is not listed"
+            );
+        }
+    }
+}
+
+#[test]
+fn every_defect_has_a_report_and_a_range_that_is_not_empty() {
+    let knowledge = Knowledge::built_in();
+    for defect in packs(&knowledge).flat_map(|(_, pack)| &pack.defect) {
+        let name = defect.source.as_str();
+        assert!(name.starts_with("https://"), "{name}: the source is a link");
+        assert!(
+            !defect.resources.is_empty() && !defect.attributes.0.is_empty(),
+            "{name}: about nothing"
+        );
+        assert!(
+            defect
+                .introduced
+                .as_ref()
+                .zip(defect.fixed.as_ref())
+                .is_none_or(|(from, until)| from < until),
+            "{name}: empty range"
+        );
+        let mut sentences = [&defect.how_to_tell, &defect.create_fails, &defect.advice]
+            .into_iter()
+            .flatten()
+            .chain([&defect.explanation]);
+        assert!(
+            sentences.all(|text| is_sentence(text)),
+            "{name}: texts are sentences"
+        );
+        let is_narrow = defect.looks_like.is_some()
+            || defect.from.is_some()
+            || defect.to.is_some()
+            || defect.how_to_tell.is_some();
+        assert!(
+            is_narrow || defect.hides_counter,
+            "{name}: it would claim every real edit of the attribute"
+        );
+    }
+}
+
+#[test]
+fn every_changelog_row_has_a_link() {
+    let knowledge = Knowledge::built_in();
+    for lead in packs(&knowledge).flat_map(|(_, pack)| &pack.lead) {
+        assert!(lead.source.starts_with("https://"), "{lead:?}");
+    }
+}

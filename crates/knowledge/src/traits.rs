@@ -1,0 +1,130 @@
+//! What a resource type holds, what protects it and what disturbs it. `docs/knowledge.md` has the keys.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use whyplan_report::kinds::Severity;
+
+use crate::pattern::{Condition, Patterns, Reasons};
+use crate::words::{Phrase, Term};
+
+#[derive(Debug, Default, Clone, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Traits {
+    pub noun: Phrase,
+    pub source: Option<Term>,
+    /// Not listed: these traits come from the type's name and attributes.
+    #[serde(skip)]
+    pub guessed: bool,
+
+    // What a destroy costs.
+    pub harmless: bool,
+    pub holds: Option<Phrase>,
+    pub holds_if: Option<Condition>,
+    pub serves: bool,
+    pub identity: Option<Phrase>,
+    pub identity_if: Option<Condition>,
+    pub grants: Option<Phrase>,
+    pub grants_if: Option<Condition>,
+    pub attachment: bool,
+    pub published: bool,
+    #[serde(deserialize_with = "crate::kinds::severity")]
+    pub at_most: Option<Severity>,
+    pub destroy_note: Option<Phrase>,
+
+    // What stands in a destroy's way.
+    pub protected_if: Option<Condition>,
+    pub kept_if: Option<Condition>,
+    pub keeping_replaces: bool,
+    pub empty_unless: Option<Term>,
+    pub backup: Option<Backup>,
+    pub used_by: Vec<String>,
+    pub unique: Vec<Term>,
+    pub name_prefix: Option<Term>,
+    pub name_reserved_if: Option<Condition>,
+
+    // What an attribute does.
+    pub restarts: Patterns,
+    pub refuses: Reasons,
+    pub never_applies: Reasons,
+    pub also_managed_by: BTreeMap<String, Vec<String>>,
+    pub one_way: Patterns,
+    pub sizes: Patterns,
+    pub grant_lists: Patterns,
+    pub secret: Vec<String>,
+    pub hashed: Patterns,
+    pub unordered: Patterns,
+    pub moved_by: Reasons,
+    pub filled_in_by: Reasons,
+    pub floats: Reasons,
+    pub belongs_in: Reasons<Term>,
+    pub document_defaults: Condition,
+    pub counter: Option<Counter>,
+    pub tips: Vec<Tip>,
+}
+
+/// What is left of the data after a destroy.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Backup {
+    pub what: Phrase,
+    #[serde(rename = "if")]
+    pub condition: Option<Condition>,
+    /// An attribute without which the provider refuses to make the backup, and so to destroy.
+    pub needs: Option<Term>,
+    /// More to know about turning the backup on.
+    pub note: Option<Phrase>,
+}
+
+/// A number that the service raises with each change.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Counter {
+    pub attribute: Term,
+    /// The entry that has the number, where `attribute` is a larger block.
+    pub entry: Option<String>,
+    #[serde(rename = "if")]
+    pub condition: Option<Condition>,
+    /// Attributes whose change makes no new version, besides tags and labels.
+    #[serde(default)]
+    pub except: Patterns,
+    /// Said to whoever follows the counter.
+    pub follower_note: Option<Phrase>,
+}
+
+/// A remedy for a type that follows a change of another.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Tip {
+    /// The attribute that follows.
+    pub attribute: String,
+    pub title: Phrase,
+    /// HCL, with `{old}` for the old value up to `cut_at` segments from its end.
+    pub body: Phrase,
+    #[serde(default)]
+    pub cut_at: usize,
+    pub cost: Phrase,
+}
+
+/// A data source type.
+#[derive(Debug, Default, Clone, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Lookup {
+    /// What it returns, if that moves by itself.
+    pub floats: Option<Phrase>,
+    pub floats_if: Option<Condition>,
+    /// Attributes that usually take its result, for input that shows neither the value nor a reference.
+    pub feeds: Patterns,
+    /// When its result is public although the provider marks it sensitive.
+    pub public_if: Option<Condition>,
+    pub secret: Vec<String>,
+    /// It only computes from its arguments, so it never moves by itself.
+    pub computes: bool,
+}
+
+impl Traits {
+    /// The first of `unique` is the name; the others are its scope.
+    pub fn name_attribute(&self) -> Option<&Term> {
+        self.unique.first()
+    }
+}
