@@ -4,6 +4,8 @@
 mod prelude;
 mod rule;
 mod shared;
+#[cfg(test)]
+mod testing;
 
 pub use self::rule::{Attribute, Check, Review, Rule};
 
@@ -216,6 +218,21 @@ mod tests {
                 "{} has another rule's page",
                 rule.id
             );
+        }
+    }
+
+    #[test]
+    fn every_rule_has_a_test_where_it_fires_and_one_where_it_stays_quiet() {
+        for path in files() {
+            if path.extension().unwrap() != "rs" {
+                continue;
+            }
+            let source = fs::read_to_string(&path).unwrap();
+            let (_, tests) = source.split_once("#[cfg(test)]").unwrap_or_default();
+            let tests: String = tests.split_whitespace().collect();
+            for call in ["assert_finds(&RULE,", "assert_quiet(&RULE,"] {
+                assert!(tests.contains(call), "{} lacks {call} ..)", path.display());
+            }
         }
     }
 

@@ -106,3 +106,46 @@ fn set_from(origin: &Origin) -> Message {
         None => message!("The configuration asks for it."),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const PLAN: &str = r#"
+        # aws_sqs_queue.jobs will be updated in-place
+        ~ resource "aws_sqs_queue" "jobs" {
+            ~ visibility_timeout_seconds = 30 -> 120
+          }"#;
+
+    #[test]
+    fn a_new_value_in_plan_text_is_possibly_an_edit() {
+        assert_finds(
+            &RULE,
+            text(PLAN),
+            "aws_sqs_queue.jobs",
+            "changes from `30` to `120`",
+        )
+        .cause(CauseKind::Edit, Possible);
+    }
+
+    #[test]
+    fn the_variable_that_sets_it_is_named() {
+        let queue = Resource::new("aws_sqs_queue.jobs", json!({"delay_seconds": 30}))
+            .updates("delay_seconds", 120)
+            .refers("delay_seconds", "var.delay");
+        assert_finds(
+            &RULE,
+            json([queue]),
+            "aws_sqs_queue.jobs",
+            "sets it from `var.delay`",
+        )
+        .cause(CauseKind::Edit, Likely);
+    }
+
+    #[test]
+    fn an_unknown_value_is_no_edit() {
+        let plan = text(PLAN).with("120", "(known after apply)");
+        assert_quiet(&RULE, plan);
+    }
+}

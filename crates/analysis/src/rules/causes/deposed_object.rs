@@ -18,3 +18,32 @@ fn check(_: &Unit<'_>, subject: &Subject<'_>) -> Option<Cause> {
          it away.",
     ))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const PLAN: &str = r#"
+        # aws_instance.web (deposed object 1a2b3c4d) will be destroyed
+        - resource "aws_instance" "web" {
+            - id = "i-0a1b2c3d4e5f60718" -> null
+          }"#;
+
+    #[test]
+    fn the_delete_of_a_deposed_object_is_forced() {
+        assert_finds(
+            &RULE,
+            text(PLAN),
+            "aws_instance.web",
+            "replacement that did not finish",
+        )
+        .cause(CauseKind::Forced, Certain);
+    }
+
+    #[test]
+    fn the_delete_of_the_current_object_is_not() {
+        let plan = text(PLAN).with(" (deposed object 1a2b3c4d)", "");
+        assert_quiet(&RULE, plan);
+    }
+}

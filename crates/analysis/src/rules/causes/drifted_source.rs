@@ -44,3 +44,41 @@ fn from_source(attribute: &Attribute<'_>, source: &Source) -> Option<Cause> {
             .because(wording::refers_to(delta, source)),
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    fn instance() -> Resource {
+        Resource::new("aws_instance.web", json!({"public_ip": "203.0.113.77"}))
+    }
+
+    fn record() -> Resource {
+        Resource::new(
+            "aws_route53_record.web",
+            json!({"records": ["203.0.113.10"]}),
+        )
+        .updates("records", ["203.0.113.77"])
+        .refers("records", "aws_instance.web.public_ip")
+    }
+
+    #[test]
+    fn a_record_follows_an_address_that_changed_outside() {
+        let instance = instance().drifted_from("public_ip", "203.0.113.10");
+        assert_finds(
+            &RULE,
+            json([instance, record()]),
+            "aws_route53_record.web",
+            "which changed outside Terraform",
+        )
+        .cause(CauseKind::Drift, Likely)
+        .follows("aws_instance.web");
+    }
+
+    #[test]
+    fn drift_from_a_value_that_the_record_never_had_is_not_its_cause() {
+        let instance = instance().drifted_from("public_ip", "203.0.113.99");
+        assert_quiet(&RULE, json([instance, record()]));
+    }
+}

@@ -23,3 +23,32 @@ fn check(attribute: &Attribute<'_>) -> Option<Cause> {
     let cause = floating::moving(attribute, Likely, explanation, mover);
     Some(cause.because(message!("The configuration has no {name}.", name)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    fn release() -> Resource {
+        Resource::new("helm_release.ingress", json!({"version": "4.10.1"}))
+            .updates("version", "4.11.0")
+    }
+
+    #[test]
+    fn a_chart_with_no_version_follows_the_newest() {
+        assert_finds(
+            &RULE,
+            json([release()]),
+            "helm_release.ingress",
+            "follows the chart's newest release",
+        )
+        .cause(CauseKind::FloatingInput, Likely)
+        .fix(r#"version = "4.10.1""#);
+    }
+
+    #[test]
+    fn a_version_that_is_set_does_not_float() {
+        let plan = json([release().sets("version")]);
+        assert_quiet(&RULE, plan);
+    }
+}

@@ -194,3 +194,36 @@ fn is_hidden_image(attribute: &Attribute<'_>, lookup: &Value) -> bool {
         && shapes::id_prefix(id).is_none()
         && words.any(|word| id.to_ascii_lowercase().contains(word))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    fn lookup_returns(image: &str) -> Plan {
+        let lookup = Resource::new("data.aws_ami.ubuntu", json!({"id": image}));
+        let instance = Resource::new("aws_instance.web", json!({"ami": "ami-0a1b2c3d"}))
+            .replaces("ami", "ami-0e4f5a6b")
+            .refers("ami", "data.aws_ami.ubuntu.id");
+        json([lookup, instance])
+    }
+
+    #[test]
+    fn a_new_image_from_a_lookup_floats() {
+        assert_finds(
+            &RULE,
+            lookup_returns("ami-0e4f5a6b"),
+            "aws_instance.web",
+            "returns the newest image that matches",
+        )
+        .cause(CauseKind::FloatingInput, Likely)
+        .follows("data.aws_ami.ubuntu")
+        .fix(r#"ami = "ami-0a1b2c3d""#)
+        .fix("ignore_changes = [ami]");
+    }
+
+    #[test]
+    fn a_lookup_that_still_returns_the_old_image_is_not_the_cause() {
+        assert_quiet(&RULE, lookup_returns("ami-0a1b2c3d"));
+    }
+}

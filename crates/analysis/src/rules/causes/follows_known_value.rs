@@ -55,3 +55,38 @@ fn by_same_rename(attribute: &Attribute<'_>) -> Option<Cause> {
     );
     Some(cascade::follow(attribute, owner, theirs, Likely).because(evidence))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    fn role() -> Resource {
+        Resource::new("aws_iam_role.app", json!({"name": "app"}))
+            .replaces("name", "api")
+            .sets("name")
+    }
+
+    fn policy() -> Resource {
+        Resource::new("aws_iam_role_policy.logs", json!({"role": "app"})).replaces("role", "api")
+    }
+
+    #[test]
+    fn a_reference_to_a_renamed_role_follows_it() {
+        let plan = json([role(), policy().refers("role", "aws_iam_role.app.name")]);
+        assert_finds(
+            &RULE,
+            plan,
+            "aws_iam_role_policy.logs",
+            "takes its value from `name` of `aws_iam_role.app`",
+        )
+        .cause(CauseKind::Cascade, Certain)
+        .follows("aws_iam_role.app");
+    }
+
+    #[test]
+    fn the_same_name_as_a_literal_follows_nothing() {
+        let plan = json([role(), policy().sets("role")]);
+        assert_quiet(&RULE, plan);
+    }
+}

@@ -23,3 +23,35 @@ fn check(attribute: &Attribute<'_>) -> Option<Cause> {
     );
     Some(floating::every_run(attribute, function, Likely).because(evidence))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const PLAN: &str = r#"
+        # aws_sqs_queue.jobs will be updated in-place
+        ~ resource "aws_sqs_queue" "jobs" {
+            ~ tags = {
+                ~ "Created" = "2025-03-01T09:30:00Z" -> (known after apply)
+              }
+          }"#;
+
+    #[test]
+    fn an_unknown_tag_that_was_a_time_comes_from_timestamp() {
+        assert_finds(
+            &RULE,
+            text(PLAN),
+            "aws_sqs_queue.jobs",
+            "uses `timestamp()`",
+        )
+        .cause(CauseKind::FloatingInput, Likely)
+        .fix(r#"ignore_changes = [tags["Created"]]"#);
+    }
+
+    #[test]
+    fn an_unknown_tag_that_was_a_word_does_not() {
+        let plan = text(PLAN).with("2025-03-01T09:30:00Z", "yesterday");
+        assert_quiet(&RULE, plan);
+    }
+}

@@ -29,3 +29,28 @@ fn check(attribute: &Attribute<'_>) -> Option<Cause> {
     let evidence = "The value is unknown although its expression refers to nothing that changes.";
     Some(floating::every_run(attribute, function, Likely).because(evidence))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    fn migration() -> Resource {
+        let old = json!({"triggers_replace": "2025-03-01T09:30:00Z"});
+        Resource::new("terraform_data.migrate", old).replaces("triggers_replace", UNKNOWN)
+    }
+
+    #[test]
+    fn an_unknown_value_that_refers_to_nothing_comes_from_a_function() {
+        let plan = json([migration().calls_function("triggers_replace")]);
+        assert_finds(&RULE, plan, "terraform_data.migrate", "uses `timestamp()`")
+            .cause(CauseKind::FloatingInput, Likely)
+            .fix("ignore_changes = [triggers_replace]");
+    }
+
+    #[test]
+    fn a_local_may_hide_another_cause() {
+        let plan = json([migration().refers("triggers_replace", "local.release")]);
+        assert_quiet(&RULE, plan);
+    }
+}

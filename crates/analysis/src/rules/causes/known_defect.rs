@@ -135,3 +135,34 @@ fn never_settles(attribute: &Attribute<'_>) -> Message {
         name = attribute.delta
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const PLAN: &str = r#"
+        # aws_codebuild_project.ci will be updated in-place
+        ~ resource "aws_codebuild_project" "ci" {
+            ~ queued_timeout = 0 -> 480
+          }"#;
+
+    #[test]
+    fn a_release_with_the_defect_is_blamed() {
+        let plan = text(PLAN).provider("aws", "5.31.0");
+        assert_finds(
+            &RULE,
+            plan,
+            "aws_codebuild_project.ci",
+            "AWS returns no queue timeout",
+        )
+        .cause(CauseKind::ProviderBug, Likely)
+        .fix(r#"version = ">= 5.32.0""#);
+    }
+
+    #[test]
+    fn the_release_that_fixed_it_is_not() {
+        let plan = text(PLAN).provider("aws", "5.32.0");
+        assert_quiet(&RULE, plan);
+    }
+}

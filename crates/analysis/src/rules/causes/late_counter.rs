@@ -72,3 +72,45 @@ fn counter_at<'a>(unit: &Unit<'a>, source: &Source, number: u128) -> Option<&'a 
         owners.find(|owner| owner.value.get().attribute(counter).text() == Some(&number))?;
     Some(&owner.address)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    fn template_is_at(version: u32) -> Plan {
+        let template = Resource::new(
+            "aws_launch_template.web",
+            json!({"latest_version": version}),
+        );
+        let group = Resource::new("aws_autoscaling_group.web", json!({"name": "web-3"}))
+            .replaces("name", "web-4")
+            .refers("name", "aws_launch_template.web.latest_version");
+        json([template, group])
+    }
+
+    #[test]
+    fn a_name_catches_up_with_a_counter_that_has_risen() {
+        assert_finds(
+            &RULE,
+            template_is_at(4),
+            "aws_autoscaling_group.web",
+            "raised from 3 to 4 without planning it",
+        )
+        .cause(CauseKind::Cascade, Likely)
+        .follows("aws_launch_template.web");
+    }
+
+    #[test]
+    fn a_release_that_hides_the_counter_is_blamed() {
+        let plan = template_is_at(4).provider("aws", "3.70.0");
+        assert_finds(&RULE, plan, "aws_autoscaling_group.web", "one plan late")
+            .cause(CauseKind::ProviderBug, Likely)
+            .fix(r#"version = ">= 3.71.0""#);
+    }
+
+    #[test]
+    fn a_number_that_is_not_the_counters_does_not_follow_it() {
+        assert_quiet(&RULE, template_is_at(3));
+    }
+}

@@ -52,3 +52,33 @@ fn is_clock_reading(text: &str) -> bool {
         text.contains(|letter: char| letter.is_ascii_alphabetic() && !"TZ".contains(letter));
     (text.len() > DATE && !has_words) || (text.len() == DATE && !text.contains('-'))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const PLAN: &str = r#"
+          # google_compute_disk.boot must be replaced
+        -/+ resource "google_compute_disk" "boot" {
+              ~ image = "debian-12-v20240312" -> "debian-12-v20240415" # forces replacement
+            }"#;
+
+    #[test]
+    fn an_image_with_a_later_date_may_float() {
+        assert_finds(
+            &RULE,
+            text(PLAN),
+            "google_compute_disk.boot",
+            "the newest image of a family",
+        )
+        .cause(CauseKind::FloatingInput, Possible)
+        .fix(r#"image = "debian-12-v20240312""#);
+    }
+
+    #[test]
+    fn an_image_with_an_earlier_date_does_not() {
+        let plan = text(PLAN).with("v20240415", "v20240215");
+        assert_quiet(&RULE, plan);
+    }
+}

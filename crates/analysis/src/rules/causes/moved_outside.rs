@@ -45,3 +45,33 @@ fn only_loses_entries(attribute: &Attribute<'_>) -> bool {
     let parts = diff::pairs(&old.value, &new.value, attribute.subject.common);
     parts.iter().all(|part| part.after.is_null())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const PLAN: &str = r#"
+        # aws_ecs_service.api will be updated in-place
+        ~ resource "aws_ecs_service" "api" {
+            ~ desired_count = 12 -> 2
+          }"#;
+
+    #[test]
+    fn a_count_that_goes_down_may_undo_an_autoscaler() {
+        assert_finds(
+            &RULE,
+            text(PLAN),
+            "aws_ecs_service.api",
+            "moved by service auto scaling",
+        )
+        .cause(CauseKind::Drift, Possible)
+        .fix("ignore_changes = [desired_count]");
+    }
+
+    #[test]
+    fn a_count_that_goes_up_does_not() {
+        let plan = text(PLAN).with("12 -> 2", "12 -> 20");
+        assert_quiet(&RULE, plan);
+    }
+}

@@ -49,3 +49,38 @@ fn has_like_result(attribute: &Attribute<'_>, read: &Subject<'_>) -> bool {
     let mut results = read.change.after.entries();
     results.any(|(name, value)| value.is_unknown() && fits(name))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const READ: &str = r#"
+        # data.aws_iam_policy_document.app will be read during apply
+        <= data "aws_iam_policy_document" "app" {
+             + json = (known after apply)
+           }"#;
+    const POLICY: &str = r#"
+        # aws_iam_policy.app will be updated in-place
+        ~ resource "aws_iam_policy" "app" {
+            ~ policy = jsonencode({}) -> (known after apply)
+          }"#;
+
+    #[test]
+    fn an_unknown_policy_comes_from_a_document_that_is_read_late() {
+        assert_finds(
+            &RULE,
+            text(READ).and(POLICY),
+            "aws_iam_policy.app",
+            "is read only during the apply",
+        )
+        .cause(CauseKind::DeferredRead, Likely)
+        .follows("data.aws_iam_policy_document.app");
+    }
+
+    #[test]
+    fn a_document_that_has_been_read_is_not_the_cause() {
+        let read = "data.aws_iam_policy_document.app: Read complete after 0s [id=1234]";
+        assert_quiet(&RULE, text(read).and(POLICY));
+    }
+}

@@ -15,3 +15,32 @@ fn check(_: &Unit<'_>, subject: &Subject<'_>) -> Option<Cause> {
     let cause = Cause::new(CauseKind::Edit, Likely, "It is new in the configuration.");
     Some(cause.because("The state has no object at this address."))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const PLAN: &str = r#"
+        # aws_sqs_queue.jobs will be created
+        + resource "aws_sqs_queue" "jobs" {
+            + name = "jobs"
+          }"#;
+
+    #[test]
+    fn a_create_is_an_edit() {
+        assert_finds(
+            &RULE,
+            text(PLAN),
+            "aws_sqs_queue.jobs",
+            "new in the configuration",
+        )
+        .cause(CauseKind::Edit, Likely);
+    }
+
+    #[test]
+    fn an_object_that_the_state_had_is_not_new() {
+        let refresh = "aws_sqs_queue.jobs: Refreshing state... [id=jobs]";
+        assert_quiet(&RULE, text(refresh).and(PLAN));
+    }
+}

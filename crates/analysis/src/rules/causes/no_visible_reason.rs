@@ -30,3 +30,33 @@ fn check(unit: &Unit<'_>, subject: &Subject<'_>) -> Cause {
         fate = subject.fate()
     ))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const PLAN: &str = r#"
+        # aws_db_instance.orders will be updated in-place
+        ~ resource "aws_db_instance" "orders" {
+              id = "orders"
+              # (52 unchanged attributes hidden)
+          }"#;
+
+    #[test]
+    fn an_update_that_shows_no_difference_has_no_known_cause() {
+        assert_finds(
+            &RULE,
+            text(PLAN),
+            "aws_db_instance.orders",
+            "shows no attribute that changes",
+        )
+        .cause(CauseKind::Unknown, Possible);
+    }
+
+    #[test]
+    fn one_changed_attribute_is_reason_enough() {
+        let plan = text(PLAN).with(r#"id = "orders""#, "~ port = 5432 -> 5433");
+        assert_quiet(&RULE, plan);
+    }
+}

@@ -58,3 +58,38 @@ fn stated_reason(subject: &Subject<'_>) -> Option<Message> {
         _ => return None,
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const PLAN: &str = r#"
+        # aws_sqs_queue.jobs will be destroyed
+        # (because aws_sqs_queue.jobs is not in configuration)
+        - resource "aws_sqs_queue" "jobs" {
+            - name = "jobs" -> null
+          }"#;
+
+    #[test]
+    fn a_delete_gives_the_plans_reason() {
+        assert_finds(
+            &RULE,
+            text(PLAN),
+            "aws_sqs_queue.jobs",
+            "`aws_sqs_queue.jobs` is no longer in the configuration",
+        )
+        .cause(CauseKind::Edit, Likely);
+    }
+
+    #[test]
+    fn an_object_that_is_only_forgotten_is_not_removed() {
+        let plan = text(PLAN)
+            .with(
+                "will be destroyed",
+                "will no longer be managed by Terraform",
+            )
+            .with("- resource", ". resource");
+        assert_quiet(&RULE, plan);
+    }
+}

@@ -269,3 +269,38 @@ fn explain(mut renames: Vec<Rename<'_>>) -> Vec<(usize, Cause)> {
     }
     causes
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const PLAN: &str = r#"
+        # aws_sqs_queue.jobs will be destroyed
+        - resource "aws_sqs_queue" "jobs" {
+            - name = "jobs" -> null
+          }
+
+        # aws_sqs_queue.tasks will be created
+        + resource "aws_sqs_queue" "tasks" {
+            + name = "jobs"
+          }"#;
+
+    #[test]
+    fn a_delete_and_a_create_with_one_name_are_a_rename() {
+        assert_finds(
+            &RULE,
+            text(PLAN),
+            "aws_sqs_queue.jobs",
+            "seems to be `aws_sqs_queue.tasks`",
+        )
+        .cause(CauseKind::Readdress, Likely)
+        .fix("from = aws_sqs_queue.jobs\n  to   = aws_sqs_queue.tasks");
+    }
+
+    #[test]
+    fn another_name_makes_another_object() {
+        let plan = text(PLAN).with(r#"+ name = "jobs""#, r#"+ name = "tasks""#);
+        assert_quiet(&RULE, plan);
+    }
+}

@@ -38,3 +38,32 @@ fn trigger<'a>(unit: &Unit<'a>, subject: &Subject<'_>) -> Option<&'a Subject<'a>
         unit.graph.changes_at(&address).first().copied()
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const PLAN: &str = r#"
+          # aws_instance.web will be replaced due to changes in replace_triggered_by
+        -/+ resource "aws_instance" "web" {
+              ~ id = "i-0a1b2c3d4e5f60718" -> (known after apply)
+            }"#;
+
+    #[test]
+    fn a_triggered_replacement_is_forced() {
+        assert_finds(
+            &RULE,
+            text(PLAN),
+            "aws_instance.web",
+            "Something in its `replace_triggered_by` changes",
+        )
+        .cause(CauseKind::Forced, Certain);
+    }
+
+    #[test]
+    fn a_requested_replacement_was_not_triggered() {
+        let plan = text(PLAN).with(" due to changes in replace_triggered_by", ", as requested");
+        assert_quiet(&RULE, plan);
+    }
+}

@@ -59,3 +59,35 @@ fn restores_value(record: &ResourceChange, delta: &Delta) -> bool {
         || content::documents(saved, planned)
             .is_some_and(|(old, new)| old.value.same_as(&new.value))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    fn state_had(timeout: u32) -> Plan {
+        let function = Resource::new("aws_lambda_function.api", json!({"timeout": 120}))
+            .drifted_from("timeout", timeout)
+            .updates("timeout", 30)
+            .sets("timeout");
+        json([function])
+    }
+
+    #[test]
+    fn restoring_the_saved_value_reverts_drift() {
+        assert_finds(
+            &RULE,
+            state_had(30),
+            "aws_lambda_function.api",
+            "changed outside Terraform, and the plan takes that back",
+        )
+        .cause(CauseKind::Drift, Certain)
+        .fix("timeout = 120")
+        .fix("ignore_changes = [timeout]");
+    }
+
+    #[test]
+    fn a_value_that_the_state_never_had_is_no_revert() {
+        assert_quiet(&RULE, state_had(60));
+    }
+}

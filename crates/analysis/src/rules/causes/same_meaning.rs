@@ -54,3 +54,36 @@ fn check(attribute: &Attribute<'_>) -> Option<Cause> {
         respell => cause.fix(respell).fix(ignore),
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const PLAN: &str = r#"
+        # aws_route53_record.www will be updated in-place
+        ~ resource "aws_route53_record" "www" {
+            ~ records = [
+                - "lb.example.com.",
+                + "lb.example.com",
+              ]
+          }"#;
+
+    #[test]
+    fn a_final_dot_does_not_change_a_dns_name() {
+        assert_finds(
+            &RULE,
+            text(PLAN),
+            "aws_route53_record.www",
+            "Its meaning stays",
+        )
+        .cause(CauseKind::Equivalent, Likely)
+        .fix(r#"records = ["lb.example.com."]"#);
+    }
+
+    #[test]
+    fn another_host_does() {
+        let plan = text(PLAN).with(r#"+ "lb.example.com""#, r#"+ "lb2.example.com""#);
+        assert_quiet(&RULE, plan);
+    }
+}

@@ -235,3 +235,40 @@ fn shared_ends(texts: &[&str]) -> Option<(usize, usize)> {
         .map_or(0, str::len);
     Some((start, end))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const PLAN: &str = r#"
+          # aws_sqs_queue.all[0] must be replaced
+        -/+ resource "aws_sqs_queue" "all" {
+              ~ name = "audit" -> "jobs" # forces replacement
+            }
+
+        # aws_sqs_queue.all[1] will be destroyed
+        # (because index [1] is out of range for count)
+        - resource "aws_sqs_queue" "all" {
+            - name = "jobs" -> null
+          }"#;
+
+    #[test]
+    fn an_instance_that_takes_the_next_ones_name_has_shifted() {
+        assert_finds(
+            &RULE,
+            text(PLAN),
+            "aws_sqs_queue.all[0]",
+            "that `aws_sqs_queue.all[1]` has now",
+        )
+        .cause(CauseKind::Readdress, Likely)
+        .fix(r#"for_each = toset(["jobs"])"#)
+        .fix("from = aws_sqs_queue.all[1]\n  to   = aws_sqs_queue.all[\"jobs\"]");
+    }
+
+    #[test]
+    fn a_name_that_no_instance_had_is_no_shift() {
+        let plan = text(PLAN).with(r#"-> "jobs""#, r#"-> "mail""#);
+        assert_quiet(&RULE, plan);
+    }
+}

@@ -26,3 +26,38 @@ fn check(_: &Unit<'_>, subject: &Subject<'_>) -> Option<Cause> {
     };
     Some(Cause::stated(CauseKind::Edit, explanation))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const PLAN: &str = r#"
+        # aws_sqs_queue.jobs has moved to aws_sqs_queue.tasks
+          resource "aws_sqs_queue" "tasks" {
+              name = "jobs"
+          }"#;
+
+    #[test]
+    fn a_move_leaves_the_object_as_it_is() {
+        assert_finds(
+            &RULE,
+            text(PLAN),
+            "aws_sqs_queue.tasks",
+            "moves from `aws_sqs_queue.jobs`",
+        )
+        .cause(CauseKind::Edit, Certain);
+    }
+
+    #[test]
+    fn a_move_with_an_update_does_not() {
+        let moved = r#"
+            # aws_sqs_queue.tasks will be updated in-place
+            # (moved from aws_sqs_queue.jobs)
+            ~ resource "aws_sqs_queue" "tasks" {
+                ~ delay_seconds = 30 -> 120
+                  name          = "jobs"
+              }"#;
+        assert_quiet(&RULE, text(moved));
+    }
+}

@@ -64,3 +64,38 @@ fn by_name<'a>(attribute: &Attribute<'a>) -> Option<(&'a Subject<'a>, Message)> 
     );
     Some((owner, evidence))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const PLAN: &str = r#"
+          # aws_instance.web must be replaced
+        -/+ resource "aws_instance" "web" {
+              ~ subnet_id = "subnet-0a1b2c3d" -> (known after apply) # forces replacement
+            }
+
+        # aws_subnet.private will be created
+        + resource "aws_subnet" "private" {
+            + id = (known after apply)
+          }"#;
+
+    #[test]
+    fn an_unknown_subnet_id_may_follow_the_one_new_subnet() {
+        assert_finds(
+            &RULE,
+            text(PLAN),
+            "aws_instance.web",
+            "takes its value from `aws_subnet.private`",
+        )
+        .cause(CauseKind::Cascade, Possible)
+        .follows("aws_subnet.private");
+    }
+
+    #[test]
+    fn a_new_resource_whose_type_does_not_fit_is_not_suspected() {
+        let plan = text(PLAN).with("aws_subnet", "aws_eip");
+        assert_quiet(&RULE, plan);
+    }
+}

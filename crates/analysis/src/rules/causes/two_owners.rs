@@ -66,3 +66,35 @@ fn adds_to(other: &Object, subject: &Subject<'_>) -> Option<Confidence> {
     let is_hidden = value.as_map().is_some_and(|map| map.partial);
     (is_hidden && other.address.modules == subject.address().modules).then_some(Possible)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    fn route_is_in(table_id: &str) -> Plan {
+        let old = json!({"id": "rtb-0a1b2c3d", "route": [{"cidr_block": "10.8.0.0/16"}]});
+        let table = Resource::new("aws_route_table.private", old)
+            .updates("route", json!([]))
+            .sets("route");
+        let route = Resource::new("aws_route.vpn", json!({"route_table_id": table_id}));
+        json([table, route])
+    }
+
+    #[test]
+    fn an_inline_list_removes_what_a_separate_resource_adds() {
+        assert_finds(
+            &RULE,
+            route_is_in("rtb-0a1b2c3d"),
+            "aws_route_table.private",
+            "and `aws_route.vpn` manage that list",
+        )
+        .cause(CauseKind::Drift, Likely)
+        .fix("ignore_changes = [route]");
+    }
+
+    #[test]
+    fn a_route_in_another_table_is_no_second_owner() {
+        assert_quiet(&RULE, route_is_in("rtb-0e4f5a6b"));
+    }
+}

@@ -17,3 +17,30 @@ fn check(_: &Unit<'_>, subject: &Subject<'_>) -> Option<Cause> {
     let evidence = "The action is not one of format 1.2.";
     Some(Cause::new(CauseKind::Unknown, Possible, explanation).because(evidence))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    fn action(name: &'static str) -> Plan {
+        let queue = Resource::new("aws_sqs_queue.jobs", json!({"delay_seconds": 30}));
+        json([queue.updates("delay_seconds", 120).actions(&[name])])
+    }
+
+    #[test]
+    fn an_unfamiliar_action_is_named() {
+        assert_finds(
+            &RULE,
+            action("archive"),
+            "aws_sqs_queue.jobs",
+            "The plan's action is `archive`",
+        )
+        .cause(CauseKind::Unknown, Possible);
+    }
+
+    #[test]
+    fn an_update_is_familiar() {
+        assert_quiet(&RULE, action("update"));
+    }
+}

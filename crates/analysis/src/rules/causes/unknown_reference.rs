@@ -79,3 +79,39 @@ fn by_key<'s, 'a>(
         .find(|(_, owner)| origin.by_key && owner.address().key == *key);
     *twin.unwrap_or(&candidates[0])
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    fn instance_refers_to(reference: &str) -> Plan {
+        let old = json!({"id": "subnet-0a1b2c3d", "cidr_block": "10.0.1.0/24"});
+        let subnet = Resource::new("aws_subnet.app", old)
+            .replaces("cidr_block", "10.0.2.0/24")
+            .updates("id", UNKNOWN);
+        let instance = Resource::new("aws_instance.web", json!({"subnet_id": "subnet-0a1b2c3d"}))
+            .replaces("subnet_id", UNKNOWN)
+            .refers("subnet_id", reference);
+        json([subnet, instance])
+    }
+
+    #[test]
+    fn a_reference_to_an_unknown_id_follows_its_owner() {
+        let plan = instance_refers_to("aws_subnet.app.id");
+        assert_finds(
+            &RULE,
+            plan,
+            "aws_instance.web",
+            "`id` of `aws_subnet.app`, which is being replaced",
+        )
+        .cause(CauseKind::Cascade, Certain)
+        .follows("aws_subnet.app");
+    }
+
+    #[test]
+    fn a_reference_to_a_known_attribute_explains_no_unknown() {
+        let plan = instance_refers_to("aws_subnet.app.cidr_block");
+        assert_quiet(&RULE, plan);
+    }
+}

@@ -89,3 +89,31 @@ fn is_documented(attribute: &Attribute<'_>) -> bool {
                 && defects::fits(attribute, defect)
         })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    fn bucket() -> Resource {
+        Resource::new("aws_s3_bucket.logs", json!({"force_destroy": null}))
+            .updates("force_destroy", false)
+    }
+
+    #[test]
+    fn a_value_that_nobody_set_is_the_providers_default() {
+        assert_finds(
+            &RULE,
+            json([bucket()]),
+            "aws_s3_bucket.logs",
+            "That is the provider's default",
+        )
+        .cause(CauseKind::ProviderDefault, Likely);
+    }
+
+    #[test]
+    fn the_same_value_from_the_configuration_is_not() {
+        let plan = json([bucket().sets("force_destroy")]);
+        assert_quiet(&RULE, plan);
+    }
+}

@@ -31,3 +31,37 @@ fn check(attribute: &Attribute<'_>) -> Option<Cause> {
     let evidence = "No other change in the plan accounts for the old value.";
     Some(Cause::new(CauseKind::Unknown, Possible, explanation).because(evidence))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const PLAN: &str = r#"
+          # aws_instance.web must be replaced
+        -/+ resource "aws_instance" "web" {
+              ~ subnet_id = "subnet-0a1b2c3d" -> (known after apply) # forces replacement
+            }"#;
+    const SUBNET: &str = r#"
+        # aws_subnet.app must be replaced
+        -/+ resource "aws_subnet" "app" {
+              ~ cidr_block = "10.0.1.0/24" -> "10.0.2.0/24" # forces replacement
+              ~ id         = "subnet-0a1b2c3d" -> (known after apply)
+            }"#;
+
+    #[test]
+    fn an_unknown_value_with_no_source_says_where_the_trail_ends() {
+        assert_finds(
+            &RULE,
+            text(PLAN),
+            "aws_instance.web",
+            "does not show what it refers to",
+        )
+        .cause(CauseKind::Unknown, Possible);
+    }
+
+    #[test]
+    fn an_unknown_value_whose_source_is_in_the_plan_is_traced() {
+        assert_quiet(&RULE, text(SUBNET).and(PLAN));
+    }
+}

@@ -41,3 +41,35 @@ fn check(attribute: &Attribute<'_>) -> Option<Cause> {
     );
     Some(cause.recurring(Likely, again))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const PLAN: &str = r#"
+        # aws_subnet.private will be updated in-place
+        ~ resource "aws_subnet" "private" {
+            ~ tags = {
+                - "kubernetes.io/cluster/prod" = "shared" -> null
+              }
+          }"#;
+
+    #[test]
+    fn removing_a_tag_that_eks_writes_is_drift() {
+        assert_finds(
+            &RULE,
+            text(PLAN),
+            "aws_subnet.private",
+            "probably written by EKS",
+        )
+        .cause(CauseKind::Drift, Likely)
+        .fix(r#"keys = ["kubernetes.io/cluster/prod"]"#);
+    }
+
+    #[test]
+    fn removing_any_other_tag_is_not() {
+        let plan = text(PLAN).with("kubernetes.io/cluster/prod", "Cluster");
+        assert_quiet(&RULE, plan);
+    }
+}

@@ -51,3 +51,34 @@ fn check(attribute: &Attribute<'_>) -> Option<Cause> {
             .recurring(Likely, again),
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    fn instance_adds(group: &str) -> Plan {
+        let old = json!({"security_groups": [], "vpc_security_group_ids": ["sg-0a1b2c3d"]});
+        let instance = Resource::new("aws_instance.web", old)
+            .replaces("security_groups", [group])
+            .sets("security_groups");
+        json([instance])
+    }
+
+    #[test]
+    fn a_group_that_the_instance_has_is_in_the_wrong_argument() {
+        assert_finds(
+            &RULE,
+            instance_adds("sg-0a1b2c3d"),
+            "aws_instance.web",
+            "already has in `vpc_security_group_ids`",
+        )
+        .cause(CauseKind::Equivalent, Likely)
+        .fix(r#"vpc_security_group_ids = ["sg-0a1b2c3d"]"#);
+    }
+
+    #[test]
+    fn a_new_group_is_a_real_change() {
+        assert_quiet(&RULE, instance_adds("sg-0e4f5a6b"));
+    }
+}

@@ -37,3 +37,43 @@ fn check(review: &Review<'_>) -> Vec<Risk> {
         Risk::new(RiskKind::SecondApply, Severity::Medium, Likely, repair),
     ]
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const PLAN: &str = r#"
+        # aws_iam_role_policy_attachment.app will be replaced, as requested
+        +/- resource "aws_iam_role_policy_attachment" "app" {
+              ~ id   = "app-1" -> (known after apply)
+                role = "app"
+            }"#;
+
+    #[test]
+    fn destroying_the_old_attachment_last_detaches() {
+        assert_finds(
+            &RULE,
+            text(PLAN),
+            "aws_iam_role_policy_attachment.app",
+            "removes the policy from the role",
+        )
+        .risk(RiskKind::AccessLoss, Severity::High, Likely);
+    }
+
+    #[test]
+    fn only_a_second_apply_puts_it_back() {
+        assert_finds(
+            &RULE,
+            text(PLAN),
+            "aws_iam_role_policy_attachment.app",
+            "only the next plan puts it back",
+        )
+        .risk(RiskKind::SecondApply, Severity::Medium, Likely);
+    }
+
+    #[test]
+    fn destroying_it_first_leaves_it_attached() {
+        assert_quiet(&RULE, text(PLAN).with("+/-", "-/+"));
+    }
+}

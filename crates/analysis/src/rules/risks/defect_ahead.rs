@@ -40,3 +40,44 @@ fn begins(subject: &Subject<'_>, defect: &Defect) -> bool {
         && shows(&subject.change.before) == Some(false)
         && shows(&subject.change.after) == Some(true)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const PLAN: &str = r#"
+        # aws_codebuild_project.ci will be updated in-place
+        ~ resource "aws_codebuild_project" "ci" {
+            ~ environment {
+                ~ type = "LINUX_CONTAINER" -> "LINUX_LAMBDA_CONTAINER"
+              }
+          }"#;
+
+    #[test]
+    fn a_switch_to_lambda_compute_starts_a_lasting_diff() {
+        let plan = text(PLAN).provider("aws", "5.31.0");
+        assert_finds(
+            &RULE,
+            plan,
+            "aws_codebuild_project.ci",
+            "every plan shows a change of `queued_timeout`",
+        )
+        .risk(RiskKind::SecondApply, Severity::Low, Likely)
+        .fix(r#"version = ">= 5.32.0""#);
+    }
+
+    #[test]
+    fn a_switch_to_other_compute_does_not() {
+        let plan = text(PLAN)
+            .with("LINUX_LAMBDA_CONTAINER", "ARM_CONTAINER")
+            .provider("aws", "5.31.0");
+        assert_quiet(&RULE, plan);
+    }
+
+    #[test]
+    fn the_fixed_release_has_no_such_diff() {
+        let plan = text(PLAN).provider("aws", "5.32.0");
+        assert_quiet(&RULE, plan);
+    }
+}

@@ -36,3 +36,31 @@ fn check(review: &Review<'_>) -> Option<Risk> {
     };
     Some(Risk::failure(confidence, explanation))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const PLAN: &str = r#"
+        # aws_lb.web will be destroyed
+        - resource "aws_lb" "web" {
+            - enable_deletion_protection = true -> null
+          }"#;
+
+    #[test]
+    fn the_destroy_of_a_protected_object_fails() {
+        assert_finds(
+            &RULE,
+            text(PLAN),
+            "aws_lb.web",
+            "`enable_deletion_protection` is on in the state",
+        )
+        .risk(RiskKind::ApplyFailure, Severity::High, Likely);
+    }
+
+    #[test]
+    fn protection_that_is_off_stops_nothing() {
+        assert_quiet(&RULE, text(PLAN).with("true", "false"));
+    }
+}

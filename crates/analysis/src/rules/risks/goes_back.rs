@@ -54,3 +54,32 @@ fn rollback(subject: &Subject<'_>, delta: &Delta, cause: &Cause) -> Option<Risk>
         explanation,
     ))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const PLAN: &str = r#"
+        # aws_ecs_service.api will be updated in-place
+        ~ resource "aws_ecs_service" "api" {
+            ~ task_definition = "api:42" -> "api:37"
+          }"#;
+
+    #[test]
+    fn an_older_task_definition_undoes_a_deployment() {
+        assert_finds(
+            &RULE,
+            text(PLAN),
+            "aws_ecs_service.api",
+            "undoes what a deployment pipeline did",
+        )
+        .risk(RiskKind::Rollback, Severity::Medium, Possible);
+    }
+
+    #[test]
+    fn a_newer_one_is_no_rollback() {
+        let plan = text(PLAN).with("api:37", "api:43");
+        assert_quiet(&RULE, plan);
+    }
+}

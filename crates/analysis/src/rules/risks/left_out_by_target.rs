@@ -51,3 +51,40 @@ fn left_out(review: &Review<'_>) -> Option<Message> {
     users.dedup();
     list(users, 3)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    fn record_uses(reference: &str) -> Plan {
+        let old =
+            json!({"ami": "ami-0a1b2c3d", "public_ip": "203.0.113.10", "private_ip": "10.0.1.5"});
+        let instance = Resource::new("aws_instance.web", old)
+            .replaces("ami", "ami-0e4f5a6b")
+            .updates("public_ip", UNKNOWN);
+        let record = Resource::new("aws_route53_record.web", json!({}))
+            .refers("records", reference)
+            .left_out();
+        json([instance, record])
+    }
+
+    #[test]
+    fn a_record_that_is_left_out_keeps_the_old_address() {
+        let plan = record_uses("aws_instance.web.public_ip");
+        assert_finds(
+            &RULE,
+            plan,
+            "aws_instance.web",
+            "leaves out `aws_route53_record.web`",
+        )
+        .risk(RiskKind::SecondApply, Severity::Medium, Likely)
+        .fix("terraform plan");
+    }
+
+    #[test]
+    fn a_record_of_an_address_that_stays_may_be_left_out() {
+        let plan = record_uses("aws_instance.web.private_ip");
+        assert_quiet(&RULE, plan);
+    }
+}

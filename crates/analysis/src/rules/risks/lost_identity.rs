@@ -47,3 +47,38 @@ fn check(review: &Review<'_>) -> Option<Risk> {
         .fix(destroy::forget_instead(review)),
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const PLAN: &str = r#"
+        # aws_eip.egress will be destroyed
+        - resource "aws_eip" "egress" {
+            - public_ip = "203.0.113.10" -> null
+          }"#;
+
+    #[test]
+    fn a_destroyed_elastic_ip_takes_its_address() {
+        assert_finds(
+            &RULE,
+            text(PLAN),
+            "aws_eip.egress",
+            "goes its public address",
+        )
+        .risk(RiskKind::IdentityChange, Severity::Medium, Likely)
+        .fix("terraform state rm aws_eip.egress");
+    }
+
+    #[test]
+    fn one_that_is_only_forgotten_keeps_it() {
+        let plan = text(PLAN)
+            .with(
+                "will be destroyed",
+                "will no longer be managed by Terraform",
+            )
+            .with("- resource", ". resource");
+        assert_quiet(&RULE, plan);
+    }
+}

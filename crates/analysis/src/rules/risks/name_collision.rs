@@ -96,3 +96,39 @@ fn destroy_first(review: &Review<'_>) -> Fix {
     fixes::in_lifecycle(review.subject, title, "create_before_destroy = false", cost)
         .source(destroy::manual(review))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const PLAN: &str = r#"
+          # aws_lb_target_group.api must be replaced
+        +/- resource "aws_lb_target_group" "api" {
+                name = "api"
+              ~ port = 80 -> 8080 # forces replacement
+            }"#;
+
+    #[test]
+    fn creating_first_under_the_same_name_fails() {
+        assert_finds(
+            &RULE,
+            text(PLAN),
+            "aws_lb_target_group.api",
+            "both have the same `name`",
+        )
+        .risk(RiskKind::ApplyFailure, Severity::High, Likely)
+        .fix("create_before_destroy = false");
+    }
+
+    #[test]
+    fn destroying_first_frees_the_name() {
+        assert_quiet(&RULE, text(PLAN).with("+/-", "-/+"));
+    }
+
+    #[test]
+    fn a_new_name_does_not_collide() {
+        let plan = text(PLAN).with(r#"name = "api""#, r#"~ name = "api" -> "api-8080""#);
+        assert_quiet(&RULE, plan);
+    }
+}

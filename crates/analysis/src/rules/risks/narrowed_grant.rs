@@ -53,3 +53,35 @@ fn shrinks_to_one(part: &Delta) -> bool {
     let is_kept = |item: &Value| part.after.same_as(item);
     part.after.as_str().is_some() && !part.before.items().iter().all(is_kept)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const PLAN: &str = r#"
+        # aws_iam_group_membership.ops will be updated in-place
+        ~ resource "aws_iam_group_membership" "ops" {
+            ~ users = [
+                - "deploy",
+                  "oncall",
+              ]
+          }"#;
+
+    #[test]
+    fn a_user_who_leaves_a_group_loses_access() {
+        assert_finds(
+            &RULE,
+            text(PLAN),
+            "aws_iam_group_membership.ops",
+            "loses an entry of `users",
+        )
+        .risk(RiskKind::AccessLoss, Severity::Medium, Possible);
+    }
+
+    #[test]
+    fn a_user_who_joins_takes_nothing_away() {
+        let plan = text(PLAN).with(r#"- "deploy""#, r#"+ "deploy""#);
+        assert_quiet(&RULE, plan);
+    }
+}

@@ -25,3 +25,42 @@ fn check(review: &Review<'_>) -> Option<Risk> {
         explanation,
     ))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const PLAN: &str = r#"
+        # kubernetes_stateful_set.db will be updated in-place
+        ~ resource "kubernetes_stateful_set" "db" {
+            ~ spec {
+                ~ volume_claim_template {
+                    ~ spec {
+                        ~ resources {
+                            ~ requests = {
+                                ~ "storage" = "10Gi" -> "20Gi"
+                              }
+                          }
+                      }
+                  }
+              }
+          }"#;
+
+    #[test]
+    fn a_larger_claim_template_has_no_effect() {
+        assert_finds(
+            &RULE,
+            text(PLAN),
+            "kubernetes_stateful_set.db",
+            "claim templates of a stateful set cannot change",
+        )
+        .risk(RiskKind::SecondApply, Severity::Medium, Likely);
+    }
+
+    #[test]
+    fn a_change_of_the_pod_template_has() {
+        let plan = text(PLAN).with("volume_claim_template", "template");
+        assert_quiet(&RULE, plan);
+    }
+}

@@ -21,3 +21,31 @@ fn check(review: &Review<'_>) -> Option<Risk> {
     );
     Some(Risk::failure(Possible, explanation))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const PLAN: &str = r#"
+        # aws_s3_bucket.logs will be destroyed
+        - resource "aws_s3_bucket" "logs" {
+            - force_destroy = false -> null
+          }"#;
+
+    #[test]
+    fn a_bucket_without_force_destroy_must_be_empty() {
+        assert_finds(
+            &RULE,
+            text(PLAN),
+            "aws_s3_bucket.logs",
+            "because `force_destroy` is off",
+        )
+        .risk(RiskKind::ApplyFailure, Severity::Medium, Possible);
+    }
+
+    #[test]
+    fn a_bucket_with_force_destroy_need_not_be() {
+        assert_quiet(&RULE, text(PLAN).with("false", "true"));
+    }
+}

@@ -25,3 +25,32 @@ fn check(review: &Review<'_>) -> Vec<Risk> {
         .map(refusal)
         .collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const PLAN: &str = r#"
+        # aws_db_instance.orders will be updated in-place
+        ~ resource "aws_db_instance" "orders" {
+            ~ engine_version = "15.7" -> "15.4"
+          }"#;
+
+    #[test]
+    fn a_lower_engine_version_is_refused() {
+        assert_finds(
+            &RULE,
+            text(PLAN),
+            "aws_db_instance.orders",
+            "it can only go up",
+        )
+        .risk(RiskKind::ApplyFailure, Severity::High, Likely)
+        .fix(r#"engine_version = "15.7""#);
+    }
+
+    #[test]
+    fn a_higher_one_is_not_although_it_sorts_lower_as_text() {
+        assert_quiet(&RULE, text(PLAN).with("15.4", "15.10"));
+    }
+}

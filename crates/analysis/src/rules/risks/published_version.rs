@@ -147,3 +147,33 @@ impl<'a> Keeping<'a> {
             .source(self.added.map(|lead| lead.source.clone()))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    fn state_has_skip_destroy(is_on: bool) -> Plan {
+        let old = json!({"version": "1.0.0", "skip_destroy": is_on});
+        let component =
+            Resource::new("aws_imagebuilder_component.base", old).replaces("version", "1.0.1");
+        json([component])
+    }
+
+    #[test]
+    fn the_next_version_destroys_the_last() {
+        assert_finds(
+            &RULE,
+            state_has_skip_destroy(false),
+            "aws_imagebuilder_component.base",
+            r#"Version `"1.0.0"` of this component is destroyed"#,
+        )
+        .risk(RiskKind::VersionLoss, Severity::Medium, Certain)
+        .fix("skip_destroy = true");
+    }
+
+    #[test]
+    fn skip_destroy_in_the_state_keeps_it() {
+        assert_quiet(&RULE, state_has_skip_destroy(true));
+    }
+}

@@ -25,3 +25,32 @@ fn check(review: &Review<'_>) -> Option<Risk> {
         explanation,
     ))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const PLAN: &str = r#"
+        # aws_instance.web must be replaced
+        -/+ resource "aws_instance" "web" {
+              ~ user_data = "echo 2025-03-01T09:30:00Z" -> (known after apply) # forces replacement
+            }"#;
+
+    #[test]
+    fn a_timestamp_replaces_the_instance_in_every_run() {
+        assert_finds(
+            &RULE,
+            text(PLAN),
+            "aws_instance.web",
+            "the next plan shows this change again",
+        )
+        .risk(RiskKind::SecondApply, Severity::Medium, Likely);
+    }
+
+    #[test]
+    fn an_edit_settles() {
+        let plan = text(PLAN).with("(known after apply)", r#""echo ready""#);
+        assert_quiet(&RULE, plan);
+    }
+}

@@ -39,3 +39,48 @@ fn rejection(subject: &Subject<'_>, defect: &Defect) -> Option<Risk> {
         .and(wording::this_affects(defect, &subject.release));
     Some(Risk::failure(confidence, explanation).fix(fixes::upgrade_past(defect, &subject.release)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const PLAN: &str = r#"
+        # aws_codebuild_project.ci will be created
+        + resource "aws_codebuild_project" "ci" {
+            + queued_timeout = 480
+            + environment {
+                + type = "LINUX_LAMBDA_CONTAINER"
+              }
+          }"#;
+
+    #[test]
+    fn a_release_with_the_defect_cannot_create_it() {
+        let plan = text(PLAN).provider("aws", "5.31.0");
+        assert_finds(
+            &RULE,
+            plan,
+            "aws_codebuild_project.ci",
+            "AWS refuses that for Lambda compute",
+        )
+        .risk(RiskKind::ApplyFailure, Severity::High, Likely)
+        .fix(r#"version = ">= 5.32.0""#);
+    }
+
+    #[test]
+    fn an_unknown_release_may_have_the_defect() {
+        assert_finds(
+            &RULE,
+            text(PLAN),
+            "aws_codebuild_project.ci",
+            "the lock file would show which release",
+        )
+        .risk(RiskKind::ApplyFailure, Severity::Medium, Possible);
+    }
+
+    #[test]
+    fn the_fixed_release_can_create_it() {
+        let plan = text(PLAN).provider("aws", "5.32.0");
+        assert_quiet(&RULE, plan);
+    }
+}

@@ -31,3 +31,31 @@ fn check(review: &Review<'_>) -> Option<Risk> {
     }
     Some(Risk::new(RiskKind::AccessLoss, severity, Likely, explanation).by_traits())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const PLAN: &str = r#"
+        # aws_iam_role_policy_attachment.logs must be replaced
+        -/+ resource "aws_iam_role_policy_attachment" "logs" {
+              ~ role = "app" -> "api" # forces replacement
+            }"#;
+
+    #[test]
+    fn destroying_a_grant_first_leaves_a_gap() {
+        assert_finds(
+            &RULE,
+            text(PLAN),
+            "aws_iam_role_policy_attachment.logs",
+            "Removes the policy from the role until",
+        )
+        .risk(RiskKind::AccessLoss, Severity::Medium, Likely);
+    }
+
+    #[test]
+    fn creating_the_new_one_first_leaves_none() {
+        assert_quiet(&RULE, text(PLAN).with("-/+", "+/-"));
+    }
+}

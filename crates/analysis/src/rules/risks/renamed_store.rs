@@ -36,3 +36,35 @@ fn check(review: &Review<'_>) -> Option<Risk> {
         .by_traits(),
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const PLAN: &str = r#"
+          # aws_s3_bucket.logs must be replaced
+        -/+ resource "aws_s3_bucket" "logs" {
+              ~ bucket = "acme-logs" -> "acme-prod-logs" # forces replacement
+            }"#;
+
+    #[test]
+    fn clients_of_a_renamed_bucket_lose_it() {
+        assert_finds(
+            &RULE,
+            text(PLAN),
+            "aws_s3_bucket.logs",
+            r#"by its old name, `"acme-logs"`"#,
+        )
+        .risk(RiskKind::IdentityChange, Severity::Medium, Likely);
+    }
+
+    #[test]
+    fn a_bucket_that_is_replaced_over_something_else_keeps_its_name() {
+        let plan = text(PLAN).with(
+            r#"~ bucket = "acme-logs" -> "acme-prod-logs""#,
+            "~ object_lock_enabled = false -> true",
+        );
+        assert_quiet(&RULE, plan);
+    }
+}

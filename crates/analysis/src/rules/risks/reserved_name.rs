@@ -29,3 +29,31 @@ fn check(review: &Review<'_>) -> Option<Risk> {
     );
     Some(Risk::failure(confidence, explanation))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    fn recovery_window(days: u32) -> Plan {
+        let old = json!({"name": "db", "recovery_window_in_days": days});
+        let secret = Resource::new("aws_secretsmanager_secret.db", old);
+        json([secret.actions(&["delete", "create"])])
+    }
+
+    #[test]
+    fn a_recovery_window_keeps_the_name_taken() {
+        assert_finds(
+            &RULE,
+            recovery_window(30),
+            "aws_secretsmanager_secret.db",
+            "name of a destroyed secret stays taken",
+        )
+        .risk(RiskKind::ApplyFailure, Severity::High, Likely);
+    }
+
+    #[test]
+    fn with_no_window_the_name_is_free() {
+        assert_quiet(&RULE, recovery_window(0));
+    }
+}

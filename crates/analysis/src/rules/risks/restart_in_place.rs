@@ -29,3 +29,35 @@ fn check(review: &Review<'_>) -> Option<Risk> {
         explanation,
     ))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const PLAN: &str = r#"
+        # aws_instance.web will be updated in-place
+        ~ resource "aws_instance" "web" {
+            ~ instance_type = "t3.small" -> "t3.large"
+          }"#;
+
+    #[test]
+    fn a_new_instance_type_restarts_the_instance() {
+        assert_finds(
+            &RULE,
+            text(PLAN),
+            "aws_instance.web",
+            "a change of `instance_type` restarts this instance",
+        )
+        .risk(RiskKind::Downtime, Severity::Medium, Likely);
+    }
+
+    #[test]
+    fn a_change_of_monitoring_does_not() {
+        let plan = text(PLAN).with(
+            r#"instance_type = "t3.small" -> "t3.large""#,
+            "monitoring = false -> true",
+        );
+        assert_quiet(&RULE, plan);
+    }
+}

@@ -51,3 +51,32 @@ fn check(review: &Review<'_>) -> Option<Risk> {
     }
     Some(risk.fix(destroy::create_first(review)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const PLAN: &str = r#"
+          # aws_instance.web must be replaced
+        -/+ resource "aws_instance" "web" {
+              ~ ami = "ami-0a1b2c3d" -> "ami-0e4f5a6b" # forces replacement
+            }"#;
+
+    #[test]
+    fn destroying_an_instance_first_leaves_a_gap() {
+        assert_finds(
+            &RULE,
+            text(PLAN),
+            "aws_instance.web",
+            "nothing serves in between",
+        )
+        .risk(RiskKind::Downtime, Severity::High, Likely)
+        .fix("create_before_destroy = true");
+    }
+
+    #[test]
+    fn creating_the_new_one_first_leaves_none() {
+        assert_quiet(&RULE, text(PLAN).with("-/+", "+/-"));
+    }
+}

@@ -26,3 +26,40 @@ fn check(review: &Review<'_>) -> Option<Risk> {
     );
     Some(Risk::failure(Likely, explanation).fix(destroy::create_first(review)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const PLAN: &str = r#"
+        # aws_security_group.web must be replaced
+        -/+ resource "aws_security_group" "web" {
+              ~ description = "Web" -> "Web servers" # forces replacement
+              ~ id          = "sg-0a1b2c3d" -> (known after apply)
+            }
+
+        # aws_instance.web will be updated in-place
+        ~ resource "aws_instance" "web" {
+            ~ vpc_security_group_ids = [
+                - "sg-0a1b2c3d",
+              ] -> (known after apply)
+          }"#;
+
+    #[test]
+    fn a_group_cannot_go_while_an_instance_uses_it() {
+        assert_finds(
+            &RULE,
+            text(PLAN),
+            "aws_security_group.web",
+            "while `aws_instance.web` still uses it",
+        )
+        .risk(RiskKind::ApplyFailure, Severity::High, Likely)
+        .fix("create_before_destroy = true");
+    }
+
+    #[test]
+    fn creating_the_new_group_first_frees_the_old() {
+        assert_quiet(&RULE, text(PLAN).with("-/+", "+/-"));
+    }
+}

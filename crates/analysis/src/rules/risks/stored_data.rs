@@ -182,3 +182,36 @@ fn guard(review: &Review<'_>) -> Option<Fix> {
     );
     Some(fix.source(destroy::manual(review)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    fn database(replica_of: &str) -> Plan {
+        let old = json!({"replicate_source_db": replica_of, "skip_final_snapshot": true, "storage_encrypted": false});
+        let database = Resource::new("aws_db_instance.orders", old)
+            .replaces("storage_encrypted", true)
+            .sets("storage_encrypted");
+        json([database])
+    }
+
+    #[test]
+    fn a_replaced_database_with_no_snapshot_loses_everything() {
+        assert_finds(
+            &RULE,
+            database(""),
+            "aws_db_instance.orders",
+            "there will be no final snapshot",
+        )
+        .risk(RiskKind::DataLoss, Severity::Critical, Certain)
+        .fix("storage_encrypted = false")
+        .fix("skip_final_snapshot = false")
+        .fix("prevent_destroy = true");
+    }
+
+    #[test]
+    fn a_replica_holds_no_data_of_its_own() {
+        assert_quiet(&RULE, database("orders-primary"));
+    }
+}

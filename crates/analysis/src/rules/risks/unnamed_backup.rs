@@ -23,3 +23,31 @@ fn check(review: &Review<'_>) -> Option<Risk> {
     );
     Some(Risk::failure(Likely, explanation))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    fn snapshot_name(name: Option<&str>) -> Plan {
+        let old = json!({"skip_final_snapshot": false, "final_snapshot_identifier": name});
+        json([Resource::new("aws_db_instance.orders", old).destroyed()])
+    }
+
+    #[test]
+    fn a_final_snapshot_with_no_name_fails_the_destroy() {
+        assert_finds(
+            &RULE,
+            snapshot_name(None),
+            "aws_db_instance.orders",
+            "the state has no `final_snapshot_identifier`",
+        )
+        .risk(RiskKind::ApplyFailure, Severity::High, Likely);
+    }
+
+    #[test]
+    fn one_with_a_name_does_not() {
+        let plan = snapshot_name(Some("orders-final"));
+        assert_quiet(&RULE, plan);
+    }
+}

@@ -34,3 +34,39 @@ fn check(review: &Review<'_>) -> Option<Risk> {
             .fix(fixes::plan_again(cost)),
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    fn template() -> Resource {
+        let old = json!({"instance_type": "t3.small", "latest_version": 3});
+        Resource::new("aws_launch_template.web", old).updates("instance_type", "t3.large")
+    }
+
+    fn group() -> Resource {
+        Resource::new("aws_autoscaling_group.web", json!({"name": "web-3"}))
+            .refers("name", "aws_launch_template.web.latest_version")
+    }
+
+    #[test]
+    fn what_follows_a_hidden_counter_changes_one_plan_late() {
+        let plan = json([template(), group()]).provider("aws", "3.70.0");
+        assert_finds(
+            &RULE,
+            plan,
+            "aws_launch_template.web",
+            "`name` of `aws_autoscaling_group.web`, which follows it",
+        )
+        .risk(RiskKind::SecondApply, Severity::Medium, Likely)
+        .fix(r#"version = ">= 3.71.0""#);
+    }
+
+    #[test]
+    fn a_counter_that_the_plan_shows_is_planned() {
+        let template = template().updates("latest_version", UNKNOWN);
+        let plan = json([template, group()]).provider("aws", "3.70.0");
+        assert_quiet(&RULE, plan);
+    }
+}

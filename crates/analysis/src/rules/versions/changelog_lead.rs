@@ -81,3 +81,36 @@ fn bearing(
         _ => None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const PLAN: &str = r#"
+          # aws_lb_target_group.api must be replaced
+        -/+ resource "aws_lb_target_group" "api" {
+              ~ health_check {
+                  ~ interval = 30 -> 10 # forces replacement
+                }
+            }"#;
+
+    #[test]
+    fn a_later_release_that_updates_in_place_is_a_lead() {
+        let plan = text(PLAN).provider("aws", "4.45.0");
+        assert_finds(
+            &RULE,
+            plan,
+            "aws_lb_target_group.api",
+            "4.46.0 made it possible to update in place",
+        )
+        .version(VersionKind::ProviderRelease)
+        .fix(r#"version = ">= 4.46.0""#);
+    }
+
+    #[test]
+    fn a_release_that_you_have_is_no_lead() {
+        let plan = text(PLAN).provider("aws", "4.46.0");
+        assert_quiet(&RULE, plan);
+    }
+}

@@ -64,3 +64,35 @@ fn numbers(subject: &Subject<'_>, counter: &Counter) -> Option<(Message, Message
     let number = u128::from(old.text()?.parse::<u64>().ok()?);
     Some((figure(old, number), figure(old, number + 1)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::rules::testing::*;
+
+    const PLAN: &str = r#"
+        # aws_launch_template.web will be updated in-place
+        ~ resource "aws_launch_template" "web" {
+            ~ instance_type  = "t3.small" -> "t3.large"
+            ~ latest_version = 3 -> (known after apply)
+          }"#;
+
+    #[test]
+    fn an_unknown_counter_gets_the_next_number() {
+        assert_finds(
+            &RULE,
+            text(PLAN),
+            "aws_launch_template.web",
+            "makes version 4 of this launch template",
+        )
+        .version(VersionKind::Counter);
+    }
+
+    #[test]
+    fn a_replacement_starts_a_new_series() {
+        let plan = text(PLAN)
+            .with("will be updated in-place", "will be replaced, as requested")
+            .with("~ resource", "-/+ resource");
+        assert_quiet(&RULE, plan);
+    }
+}
