@@ -7,6 +7,7 @@ export PATH := $(WHYPLAN_CACHE)/bin:$(WHYPLAN_CACHE)/rust/bin:$(PATH)
 SHELL := /usr/bin/env bash
 
 PORT ?= 8080
+RUNS ?= 15
 # Offline, Trunk uses the tools on PATH and downloads none.
 TRUNK_FLAGS := --offline --locked --skip-version-check
 NODE_BIN := tools/node_modules/.bin
@@ -67,7 +68,7 @@ screenshot: dist
 
 bench: dist command
 	tools/scripts/install-tools browser
-	PYTHONPATH=tools python3 -m bench $(COMMAND)
+	PYTHONPATH=tools python3 -m bench --runs $(RUNS) $(COMMAND)
 
 prove: command
 	tools/scripts/prove $(COMMAND)

@@ -47,8 +47,8 @@ export async function start() {
   return {
     site,
     browser,
-    /** A fresh profile on the page. `page.problems` gathers script errors and policy violations. */
-    async open({ hash = "", ...options } = {}) {
+    /** A fresh profile on the page, after `blankMs` on none. `page.problems` gathers script errors and policy violations. */
+    async open({ hash = "", blankMs = 0, ...options } = {}) {
       const permissions = ["clipboard-read", "clipboard-write"];
       const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, permissions, ...options });
       const page = await context.newPage();
@@ -56,6 +56,7 @@ export async function start() {
       page.problems = [];
       page.on("pageerror", (error) => page.problems.push(error.message));
       page.on("console", (message) => message.type() === "error" && page.problems.push(message.text()));
+      await page.waitForTimeout(blankMs);
       await page.goto(site.url + hash);
       await page.getByTestId("paste").waitFor();
       return page;

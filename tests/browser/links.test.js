@@ -66,10 +66,43 @@ test("Share says what it discloses, and copies the command's link and Markdown, 
   }
   await page.getByLabel("Leave out all values").check();
   await page.getByRole("button", { name: "Copy link" }).click();
-  const stripped = await app.open({ hash: hashOf(await clipboard(page)) });
+  const link = await clipboard(page);
+  assert.equal(link, whyplan(fixture(file), "--no-values", "--format", "link").trim());
+  const stripped = await app.open({ hash: hashOf(link) });
   assert.match(await textOf(stripped, "shared"), /leaves out all values/);
   const shown = await stripped.locator("main").textContent();
   assert.ok(shown.includes("instance_type") && !shown.includes("t3."));
+});
+
+test("leaving out values runs the analysis again, and until it ends well there is nothing to copy", async (context) => {
+  context.after(() => app.site.files.clear());
+  const page = await app.open();
+  await choose(page, "aws/instance-type-change/plan.json");
+  await page.getByRole("button", { name: "Share" }).click();
+  const [share, checkbox] = [page.getByTestId("share"), page.getByLabel("Leave out all values")];
+  for (const [worker, message] of [
+    ["onmessage = () => {};", /again without values/],
+    ["throw new Error();", /nothing to share.*stopped unexpectedly/],
+  ]) {
+    app.site.files.set("worker.js", worker);
+    await checkbox.check();
+    await share.getByText(message).waitFor();
+    assert.equal(await share.getByRole("button", { name: "Copy" }).count(), 0);
+    await checkbox.uncheck();
+    await share.getByRole("button", { name: "Copy link" }).waitFor();
+  }
+});
+
+test("a shared report is passed on without values, and without the worker", async () => {
+  const link = whyplan(fixture("aws/instance-type-change/plan.json"), "--format", "link");
+  app.site.requests.length = 0;
+  const page = await app.open({ hash: hashOf(link) });
+  await page.getByRole("button", { name: "Share" }).click();
+  await page.getByLabel("Leave out all values").check();
+  await page.getByRole("button", { name: "Copy link" }).click();
+  const passedOn = whyplan(await clipboard(page), "--format", "json");
+  assert.ok(passedOn.includes("instance_type") && !passedOn.includes("t3."));
+  assert.deepEqual(app.site.requests.filter(({ url }) => url.includes("worker")), []);
 });
 
 test("a cut link gets a clear message, and a stored one opens", async () => {

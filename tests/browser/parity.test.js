@@ -19,10 +19,10 @@ test("the worker and the command give the same bytes for every fixture", async (
         worker.onerror = reject;
         worker.onmessage = ({ data: [kind, text] }) => {
           if (kind === "part") parts += new TextDecoder().decode(text);
-          else if (kind !== "progress" && kind !== "compiled") resolve(parts);
+          else resolve(parts);
         };
         const bytes = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
-        worker.postMessage([files.map(([name, base64]) => new File([bytes(base64)], name)), []]);
+        worker.postMessage([files.map(([name, base64]) => new File([bytes(base64)], name)), [], false]);
       });
   });
 

@@ -1,7 +1,7 @@
 // Plans made for one point each.
 import { execFileSync } from "node:child_process";
 import path from "node:path";
-import { ROOT } from "./harness.js";
+import { COMMAND, ROOT, fixturePath } from "./harness.js";
 
 export const entry = (address, actions, before, after, more = {}) => ({ address, change: { actions, before, after, ...more } });
 
@@ -9,6 +9,11 @@ export const planFile = (changes) => ({
   name: "plan.json",
   buffer: Buffer.from(JSON.stringify({ format_version: "1.2", resource_changes: changes })),
 });
+
+/** The command's report of a plan in the corpus. */
+export const reportOf = (name) => JSON.parse(execFileSync(COMMAND, ["--format", "json", fixturePath(name)], { encoding: "utf8" }));
+
+export const reportFile = (report) => ({ name: "report.json", buffer: Buffer.from(JSON.stringify(report)) });
 
 /** One replacement that `count` resources of eight types follow. */
 export function fanOut(count) {

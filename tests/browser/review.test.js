@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import path from "node:path";
 import { after, test } from "node:test";
-import { ROOT, choose, fixture, paste, requireTool, settled, start, textOf } from "./harness.js";
-import { entry, fanOut, largePlan, planFile } from "./plans.js";
+import { choose, fixture, paste, requireTool, settled, start, textOf } from "./harness.js";
+import { entry, fanOut, largePlan, planFile, reportFile, reportOf } from "./plans.js";
 
 const app = await start();
 after(() => app.stop());
@@ -167,6 +166,8 @@ test("the theme follows the system and can be switched", async () => {
 
 test("axe-core finds no serious violation, in either theme or width", async () => {
   const axe = readFileSync(requireTool.resolve("axe-core/axe.min.js"), "utf8");
+  const withRule = reportOf("aws/instance-type-change/plan.json");
+  withRule.changes[0].cause.rule = "tainted";
   for (const [colorScheme, width] of [["light", 1440], ["dark", 1440], ["light", 390], ["dark", 390]]) {
     const page = await app.open({ colorScheme, viewport: { width, height: 900 } });
     await page.evaluate(axe);
@@ -180,6 +181,10 @@ test("axe-core finds no serious violation, in either theme or width", async () =
       await choose(page, file);
       await check();
     }
+    await choose(page, reportFile(withRule));
+    await page.getByTestId("rule").first().locator("summary").click();
+    await page.getByRole("heading", { name: "The fix" }).waitFor();
+    await check();
     await page.getByRole("button", { name: "Share" }).click();
     await check();
   }
@@ -201,39 +206,17 @@ test("a long analysis shows progress and can be cancelled, and a crashed worker 
   assert.match(await textOf(page, "verdict"), /Critical/);
 });
 
-test("a second plan gets a new worker, which reuses the compiled code", async () => {
+test("the empty page starts no worker, and each run has one that ends with it", async () => {
   app.site.requests.length = 0;
   const page = await app.open();
-  await choose(page, MIXED);
-  await choose(page, "core/no-changes/plan.json");
-  await page.getByText("No changes").first().waitFor();
-  const fetches = (name) => app.site.requests.filter(({ url }) => url.endsWith(name)).length;
-  assert.deepEqual([fetches("/worker.js"), fetches("worker_bg.wasm")], [2, 1]);
-});
-
-test("the sample that the empty page rehearses with is never there to be seen", async () => {
-  const page = await app.open();
-  await page.addInitScript(() => {
-    globalThis.staged = [];
-    new MutationObserver((records) => {
-      const added = records.flatMap((record) => [...record.addedNodes]);
-      globalThis.staged.push(...added.filter((node) => node.querySelector?.(".badge")).map((node) => node.isConnected));
-    }).observe(document, { childList: true, subtree: true });
-  });
-  await page.reload();
-  await page.waitForFunction(() => globalThis.staged.length >= 2);
-  assert.deepEqual(await page.evaluate(() => globalThis.staged), [false, false]);
-  assert.deepEqual(page.problems, []);
-});
-
-test("a large plan's verdict comes ahead of its changes, and cannot be shared without them", async () => {
-  const withoutEnd = 'const post = postMessage; postMessage = (answer) => answer[0] === "done" || post(answer);';
-  app.site.files.set("worker.js", readFileSync(path.join(ROOT, "dist/worker.js")) + withoutEnd);
-  const page = await app.open();
-  await paste(page, fanOut(300).buffer.toString());
-  assert.match(await textOf(page, "verdict"), /to update/);
-  app.site.files.clear();
-  assert.ok(await page.getByRole("button", { name: "Share" }).isDisabled());
+  await page.waitForLoadState("networkidle");
+  assert.deepEqual(app.site.requests.filter(({ url }) => url.includes("worker")), []);
+  for (const file of [MIXED, "core/no-changes/plan.json"]) {
+    const ended = page.waitForEvent("worker").then((worker) => worker.waitForEvent("close"));
+    await choose(page, file);
+    await ended;
+  }
+  assert.match(await textOf(page, "verdict"), /No changes/);
 });
 
 test("a 50 MB paste never enters the text area, and long lists render only what is in view", async () => {
@@ -251,8 +234,6 @@ test("a 50 MB paste never enters the text area, and long lists render only what 
   await settled(page);
   assert.match(await textOf(page, "verdict"), /1266 to update/);
   assert.ok(!(await page.content()).includes("CANARY"));
-  const top = async (testId) => (await page.getByTestId(testId).first().boundingBox()).y;
-  assert.ok((await top("story")) < (await top("versions")), "stories that follow an early verdict still come first");
 
   await page.getByRole("button", { name: "By module" }).click();
   const modules = page.getByTestId("module");

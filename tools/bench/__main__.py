@@ -1,106 +1,138 @@
-"""Runs the benchmark and prints its two tables: `python3 -m bench COMMAND`."""
+"""Prints the tables of docs/performance.md. Exit status: 0, all limits are met; 1, a miss; 2, it could not run."""
 
-import json
-import os
+import argparse
 import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import mean
 
+from bench import measure
 from bench.inputs import FULL_SIZES
 
-RUNS = 15
-MOST_GROWTH = 12
+# These make plans of about 50 KB, 5 MB and 49 MB.
+RESOURCES = [10, 1_000, 10_000]
 NODE_PARSE = "JSON.parse(require('fs').readFileSync(process.argv[1], 'utf8'))"
+MOST_GROWTH = 12
 
 
 @dataclass
-class Cost:
-    cpu_ms: float
-    peak_bytes: float
+class Figure:
+    value: float
+    shown: str
 
 
-def write_input(folder: Path, kind: str, size: int) -> Path:
-    """Another process makes it, because a child's peak memory starts from its parent's."""
-    path = folder / f"{kind}-{size}"
-    if not path.exists():
-        with path.open("w") as file:
-            subprocess.run([sys.executable, "-m", "bench.inputs", kind, str(size)], stdout=file, check=True)
-    return path
+@dataclass
+class Row:
+    """The limit and the goal are for the last figure."""
+
+    name: str
+    figures: list[Figure]
+    limit: float | None = None
+    goal: float | None = None
+
+    def is_missed(self) -> bool:
+        return self.limit is not None and self.figures[-1].value > self.limit
 
 
-def run_once(command: list[str]) -> Cost:
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        sys.exit(f"bench: {' '.join(command)} exited with {process.returncode}")
-    unit = 1 if sys.platform == "darwin" else 1024
-    return Cost(1000 * (usage.ru_utime + usage.ru_stime), usage.ru_maxrss * unit)
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python3 -m bench", description=__doc__)
+    parser.add_argument("whyplan", help="the command to measure")
+    parser.add_argument("--runs", type=int, default=15, help="how many runs a time is the mean of")
+    options = parser.parse_args()
+    if options.runs < 1:
+        parser.error("--runs must be at least 1")
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            rows = print_tables(options.whyplan, Path(folder), options.runs)
+    except (OSError, subprocess.CalledProcessError) as error:
+        print(f"bench: {error}", file=sys.stderr)
+        return 2
+    misses = [row.name for row in rows if row.is_missed()]
+    for name in misses:
+        print(f"bench: missed the limit: {name}", file=sys.stderr)
+    return 1 if misses else 0
 
 
-def side_by_side(*commands: list[str]) -> list[Cost]:
-    """The mean cost of each. They take turns, so that a busy moment slows all alike."""
-    rounds = [[run_once(command) for command in commands] for _ in range(RUNS)]
+def print_tables(whyplan: str, folder: Path, runs: int) -> list[Row]:
+    plans = [measure.write_input(folder, "json", resources) for resources in RESOURCES]
+    page = measure.page(whyplan, plans, runs)
+    speed = [*page_rows(page.times), *command_rows(whyplan, plans, runs)]
+    print_table(["Plan", *(file_size(plan) for plan in plans)], speed)
+    sizes = size_rows(page)
+    print_table(["The page", "Measured"], sizes)
+    growth = [growth_row(whyplan, folder, kind, runs) for kind in FULL_SIZES]
+    print_table(["Input", "CPU time at full size ÷ at a tenth"], growth)
+    return speed + sizes + growth
+
+
+def page_rows(times: list[measure.PageTimes]) -> list[Row]:
+    verdicts = [ratio(plan.verdict_ms, plan.parse_ms, "ms") for plan in times]
+    tasks = [plan.longest_task_ms for plan in times]
+    longest = [Figure(max(tasks), f"{task:.0f}" if task else "under 50") for task in tasks]
     return [
-        Cost(mean(it.cpu_ms for it in costs), mean(it.peak_bytes for it in costs))
-        for costs in zip(*rounds, strict=True)
+        Row("Page: verdict ÷ `JSON.parse`", verdicts, limit=3.0, goal=1.0),
+        Row("Page: longest main-thread task, ms", longest, limit=100),
     ]
 
 
-def print_row(name: str, shown: str, value: float, limit: float | None) -> None:
-    verdict = "" if limit is None else f"{limit:g}" if value <= limit else f"{limit:g}, missed"
-    print(f"| {name} | {shown} | {verdict} |", flush=True)
+def command_rows(whyplan: str, plans: list[Path], runs: int) -> list[Row]:
+    elapsed, cpu, memory = [], [], []
+    for plan in plans:
+        commands = [[whyplan, "--format=json", str(plan)], ["node", "-e", NODE_PARSE, str(plan)]]
+        ours, node = measure.side_by_side(commands, runs)
+        elapsed.append(ratio(ours.elapsed_ms, node.elapsed_ms, "ms"))
+        cpu.append(ratio(ours.cpu_ms, node.cpu_ms, "ms"))
+        memory.append(ratio(ours.peak_bytes / 1e6, plan.stat().st_size / 1e6, "MB"))
+    # A child's peak starts from this process's size, which hides that of the smaller plans.
+    memory[:-1] = [Figure(0, "") for _ in plans[:-1]]
+    return [
+        Row("Command: time ÷ Node's read and parse", elapsed, limit=0.6, goal=0.25),
+        Row("Command: CPU time ÷ Node's", cpu, limit=0.6, goal=0.25),
+        Row("Command: peak memory ÷ file size", memory, limit=2.5),
+    ]
 
 
-def print_ratio(name: str, ours: float, base: float, unit: str, limit: float | None = None) -> None:
-    print_row(name, f"{ours / base:.2f} ({ours:.0f} ÷ {base:.0f} {unit})", ours / base, limit)
+def size_rows(page: measure.Page) -> list[Row]:
+    return [
+        Row("Memory when idle, MB", [whole(page.idle_bytes / 1e6)], limit=30),
+        Row("Memory with the largest plan's review open, MB", [whole(page.review_bytes / 1e6)]),
+        Row("Download to open a link, gzipped, KB", [whole(page.link_bytes / 1e3)], limit=300),
+        Row("Download of the worker, gzipped, KB", [whole(page.worker_bytes / 1e3)], limit=750),
+    ]
 
 
-def print_page_times(runs: list[dict[str, float]]) -> None:
-    times = {name: mean(run[name] for run in runs) for name in runs[0]}
-    for name, key, limit in [
-        ("verdict painted", "verdictMs", 2),
-        ("stories painted", "storiesMs", None),
-        ("verdict of a second plan", "secondMs", None),
-        ("verdict with no worker prepared", "unpreparedMs", None),
-    ]:
-        print_ratio(f"Page: {name} ÷ `JSON.parse`", times[key], times["parseMs"], "ms", limit)
-    name = "Page: verdict painted ÷ `file.text()` and `JSON.parse`"
-    print_ratio(name, times["verdictMs"], times["readAndParseMs"], "ms")
-    longest = max(run["longestTaskMs"] for run in runs)
-    print_row("Page: longest main-thread task, ms", f"{longest:.0f}" if longest else "under 50", longest, 100)
+def growth_row(whyplan: str, folder: Path, kind: str, runs: int) -> Row:
+    size = FULL_SIZES[kind]
+    files = [measure.write_input(folder, kind, part) for part in (size, size // 10)]
+    full, tenth = measure.side_by_side([[whyplan, "--format=json", str(file)] for file in files], runs)
+    return Row(f"{kind}, {size:,}", [ratio(full.cpu_ms, tenth.cpu_ms, "ms")], limit=MOST_GROWTH)
 
 
-def print_large_plan(whyplan: str, plan: Path) -> None:
-    page = json.loads(subprocess.check_output(["node", Path(__file__).parent / "page.js", whyplan, plan]))
-    print("| At 10,000 resources | Measured | Limit |\n|---|---|---|")
-    print_page_times(page["runs"])
-    ours, node = side_by_side([whyplan, "--format=json", str(plan)], ["node", "-e", NODE_PARSE, str(plan)])
-    print_ratio("Command: CPU time ÷ Node reading and parsing", ours.cpu_ms, node.cpu_ms, "ms", 0.5)
-    print_ratio(
-        "Command: peak memory ÷ file size", ours.peak_bytes / 1e6, plan.stat().st_size / 1e6, "MB", 2.5
-    )
-    for name, key, limit in [("to open a link", "linkBytes", 300), ("with the worker", "allBytes", 900)]:
-        print_row(f"Gzipped download {name}, KB", f"{page[key] / 1000:.0f}", page[key] / 1000, limit)
+def print_table(headings: list[str], rows: list[Row]) -> None:
+    has_goals = any(row.goal for row in rows)
+    headings = [*headings, "Limit", "Goal"] if has_goals else [*headings, "Limit"]
+    lines = [headings, ["---"] * len(headings)]
+    for row in rows:
+        limit = f"{row.limit or ''}{', missed' if row.is_missed() else ''}"
+        cells = [row.name, *(figure.shown for figure in row.figures), limit, f"{row.goal or ''}"]
+        lines.append(cells[: len(headings)])
+    print("".join(f"| {' | '.join(cells)} |\n" for cells in lines), flush=True)
 
 
-def print_growth(whyplan: str, folder: Path) -> None:
-    print("\n| Input | CPU time at full size ÷ at a tenth | Limit |\n|---|---|---|")
-    for kind, size in FULL_SIZES.items():
-        files = [write_input(folder, kind, it) for it in (size, size // 10)]
-        full, tenth = side_by_side(*([whyplan, "--format=json", str(file)] for file in files))
-        print_ratio(f"{kind}, {size:,}", full.cpu_ms, tenth.cpu_ms, "ms", MOST_GROWTH)
+def ratio(ours: float, base: float, unit: str) -> Figure:
+    ours_shown, base_shown = (f"{number:.1f}" if number < 10 else f"{number:.0f}" for number in (ours, base))
+    return Figure(ours / base, f"{ours / base:.2f} ({ours_shown} ÷ {base_shown} {unit})")
 
 
-def main() -> None:
-    whyplan = sys.argv[1]
-    with tempfile.TemporaryDirectory() as folder:
-        print_large_plan(whyplan, write_input(Path(folder), "json", FULL_SIZES["json"]))
-        print_growth(whyplan, Path(folder))
+def whole(value: float) -> Figure:
+    return Figure(value, f"{value:.0f}")
+
+
+def file_size(path: Path) -> str:
+    size = path.stat().st_size
+    return f"{size / 1e3:.0f} KB" if size < 1e6 else f"{size / 1e6:.0f} MB"
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -60,7 +60,7 @@ def chain(size: int) -> Json:
 def long_list(size: int) -> Json:
     """A list of blocks, of which one in ten is edited and one in ten removed, in reverse order."""
     old = [{"cidr": f"10.{n >> 8 & 255}.{n & 255}.0/24", "description": token(n)} for n in range(size)]
-    new = [it if n % 10 else {**it, "description": "edited"} for n, it in enumerate(old) if n % 10 != 5]
+    new = [row if n % 10 else {**row, "description": "edited"} for n, row in enumerate(old) if n % 10 != 5]
     address = "aws_ec2_managed_prefix_list.offices"
     return plan([entry(address, ["update"], {"entry": old}, {"entry": new[::-1]})])
 

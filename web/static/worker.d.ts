@@ -7,14 +7,12 @@ declare function importScripts(url: string): void;
 
 /** Generated from web/worker. */
 declare const wasm_bindgen: {
-  (options: { module_or_path: string | WebAssembly.Module }): Promise<unknown>;
-  compiled(): WebAssembly.Module;
-  warm_up(round: number): void;
-  Job: new (totalBytes: number) => {
+  (options: { module_or_path: string }): Promise<unknown>;
+  Job: new () => {
     start_file(size: number): number;
     append(chunk: Uint8Array): void;
-    end_file(name: string): void;
+    end_file(name: string | undefined): void;
     state_version(provider: string, version: string): void;
-    run(): void;
+    run(leavesOutValues: boolean): void;
   };
 };

@@ -1,7 +1,6 @@
 //! Runs one analysis in a worker of its own. Dropping it ends the worker, which is how a run is
 //! cancelled, how a crash is recovered from, and how a plan leaves memory.
 
-use std::cell::Cell;
 use std::rc::Rc;
 
 use gloo::events::EventListener;
@@ -9,85 +8,64 @@ use js_sys::{Array, JSON, Uint8Array};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, BlobPropertyBag, MessageEvent, Url, Worker};
 use whyplan_report::{Report, Stored};
-use yew::Callback;
+use yew::prelude::*;
 
 use crate::session::{Job, Outcome};
 
-const CRASHED: &str = "The analysis stopped unexpectedly, perhaps for lack of memory. Your input is kept, and the next run starts afresh.";
+const REFUSED: &str = "This browser would not start the analysis in a web worker.";
+const CRASHED: &str = "The analysis stopped unexpectedly, perhaps for lack of memory or because its code could not be loaded. Your input is kept, and the next run starts afresh.";
 
-thread_local! {
-    static PREPARED: Cell<Option<Analyser>> = const { Cell::new(None) };
-    /// The last worker's wasm. A worker gives it back once it has loaded, so one that fails to is not tried twice.
-    static COMPILED: Cell<JsValue> = const { Cell::new(JsValue::UNDEFINED) };
+/// Runs `job` for as long as it is given. Another job, or none, ends the run.
+#[hook]
+pub fn use_analysis(job: Option<Job>, values: Values, on_outcome: Callback<Outcome>) {
+    use_effect_with((job, values), move |(job, values)| {
+        let analyser = job
+            .as_ref()
+            .map(|job| Analyser::start(job, *values, &on_outcome));
+        if let Some(Err(_)) = analyser {
+            on_outcome.emit(Outcome::Failed(REFUSED.into()));
+        }
+        move || drop(analyser)
+    });
 }
 
-pub struct Analyser {
+/// Whether the report is to show values.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Values {
+    Shown,
+    LeftOut,
+}
+
+struct Analyser {
     worker: Worker,
     script: String,
-    listeners: Vec<EventListener>,
+    _listeners: [EventListener; 2],
 }
 
 impl Analyser {
-    /// Has the first run's worker download and compile while the reader is still finding their plan.
-    /// `on_sample` gets the report that the worker warms up with, unless a run starts first.
-    pub fn prepare(on_sample: fn(Rc<Report>)) {
-        let Ok(mut analyser) = Self::new() else {
-            return;
-        };
-        analyser.listeners.push(EventListener::once(
-            &analyser.worker,
-            "message",
-            move |event| {
-                Report::from_json(&text_of(&answer_in(event)))
-                    .into_iter()
-                    .map(Rc::new)
-                    .for_each(on_sample)
-            },
-        ));
-        let _ = analyser.worker.post_message(&"prepare".into());
-        PREPARED.set(Some(analyser));
-    }
-
-    pub fn start(job: &Job, report: &Callback<Outcome>) -> Option<Self> {
-        let analyser = PREPARED
-            .take()
-            .map_or_else(Self::new, Ok)
-            .and_then(|it| it.run(job, report));
-        let refusal =
-            || Outcome::Failed("This browser would not start the analysis in a web worker.".into());
-        analyser.inspect_err(|_| report.emit(refusal())).ok()
-    }
-
-    fn new() -> Result<Self, JsValue> {
+    fn start(job: &Job, values: Values, on_outcome: &Callback<Outcome>) -> Result<Self, JsValue> {
         let script = loader()?;
-        Ok(Self {
-            worker: Worker::new(&script)?,
-            script,
-            listeners: Vec::new(),
-        })
-    }
-
-    fn run(mut self, job: &Job, report: &Callback<Outcome>) -> Result<Self, JsValue> {
-        let (on_answer, on_error, mut so_far) = (report.clone(), report.clone(), None);
-        self.listeners = vec![
-            EventListener::new(&self.worker, "message", move |event| {
-                if let Some(outcome) = receive(event, &mut so_far) {
-                    on_answer.emit(outcome);
+        let worker = Worker::new(&script)?;
+        let on_message = EventListener::new(&worker, "message", {
+            let on_outcome = on_outcome.clone();
+            let mut so_far = None;
+            move |event| {
+                if let Some(outcome) = receive(event.unchecked_ref(), &mut so_far) {
+                    on_outcome.emit(outcome);
                 }
-            }),
-            EventListener::new(&self.worker, "error", move |_| {
-                on_error.emit(Outcome::Failed(CRASHED.into()))
-            }),
-        ];
-        let versions: Array = job
-            .versions
-            .iter()
-            .map(|(name, number)| Array::of2(&name.into(), &number.into()))
-            .collect();
-        let files: Array = job.files.iter().collect();
-        self.worker
-            .post_message(&Array::of3(&files, &versions, &COMPILED.take()))?;
-        Ok(self)
+            }
+        });
+        let on_error = EventListener::new(&worker, "error", {
+            let on_outcome = on_outcome.clone();
+            move |_| on_outcome.emit(Outcome::Failed(CRASHED.into()))
+        });
+        let analyser = Self {
+            worker,
+            script,
+            _listeners: [on_message, on_error],
+        };
+        analyser.worker.post_message(&request(job, values))?;
+        Ok(analyser)
     }
 }
 
@@ -98,41 +76,34 @@ impl Drop for Analyser {
     }
 }
 
-/// A kind, and what goes with it.
-fn answer_in(message: &web_sys::Event) -> Array {
-    Array::from(&message.unchecked_ref::<MessageEvent>().data())
+/// The arguments of `run` in `web/static/worker.js`.
+fn request(job: &Job, values: Values) -> Array {
+    let files: Array = job.files.iter().collect();
+    let versions: Array = job
+        .versions
+        .iter()
+        .map(|(provider, version)| Array::of2(&provider.into(), &version.into()))
+        .collect();
+    Array::of3(&files, &versions, &(values == Values::LeftOut).into())
 }
 
-fn text_of(answer: &Array) -> String {
-    String::from_utf8(answer.get(1).unchecked_into::<Uint8Array>().to_vec()).unwrap_or_default()
-}
-
-/// `so_far` gathers the parts of the report.
-fn receive(message: &web_sys::Event, so_far: &mut Option<Report>) -> Option<Outcome> {
-    let answer = answer_in(message);
+/// The outcome, once there is one. Until then, `so_far` gathers the parts of the report.
+fn receive(message: &MessageEvent, so_far: &mut Option<Report>) -> Option<Outcome> {
+    let answer = Array::from(&message.data());
     let kind = answer.get(0).as_string().unwrap_or_default();
-    if kind == "compiled" {
-        COMPILED.set(answer.get(1));
-        return None;
-    }
-    let text = text_of(&answer);
-    let opened = |stored: Stored| {
-        stored.open().map_or_else(
-            |error| Outcome::Failed(error.to_string()),
-            |it| Outcome::Done(Rc::new(it)),
-        )
-    };
+    let bytes = answer.get(1).unchecked_into::<Uint8Array>().to_vec();
+    let text = String::from_utf8(bytes).unwrap_or_default();
     Some(match (kind.as_str(), so_far.take()) {
-        ("sample", _) => return None,
-        ("progress", _) => Outcome::Progress(text),
-        ("verdict", _) => Outcome::Verdict(Rc::new(Report::from_json(&text).ok()?)),
         ("part", earlier) => {
             *so_far = Report::with_part(earlier, &text);
-            return so_far.is_none().then(|| Outcome::Failed(CRASHED.into()));
+            if so_far.is_some() {
+                return None;
+            }
+            Outcome::Failed(CRASHED.into())
         }
         ("done", Some(report)) => Outcome::Done(Rc::new(report)),
-        ("stored", _) => opened(Stored::Json(text)),
-        ("link", _) => opened(Stored::Link(text)),
+        ("stored", _) => Outcome::of_opening(Stored::Json(text)),
+        ("link", _) => Outcome::of_opening(Stored::Link(text)),
         ("only-versions", _) => Outcome::OnlyVersions(text),
         ("error", _) => Outcome::Failed(text),
         _ => Outcome::Failed(CRASHED.into()),
@@ -142,14 +113,11 @@ fn receive(message: &web_sys::Event, so_far: &mut Option<Report>) -> Option<Outc
 /// A worker loaded by URL would not obey the page's Content-Security-Policy; one from a blob does.
 fn loader() -> Result<String, JsValue> {
     let base = gloo::utils::document().base_uri()?.unwrap_or_default();
-    let folder = String::from(JSON::stringify(
-        &Url::new_with_base(".", &base)?.href().into(),
-    )?);
-    let source = format!("const folder = {folder}; importScripts(folder + 'worker.js');");
+    let folder = Url::new_with_base(".", &base)?.href();
+    let literal = String::from(JSON::stringify(&folder.into())?);
+    let source = format!("const folder = {literal}; importScripts(folder + 'worker.js');");
     let options = BlobPropertyBag::new();
     options.set_type("text/javascript");
-    Url::create_object_url_with_blob(&Blob::new_with_str_sequence_and_options(
-        &Array::of1(&source.into()),
-        &options,
-    )?)
+    let blob = Blob::new_with_str_sequence_and_options(&Array::of1(&source.into()), &options)?;
+    Url::create_object_url_with_blob(&blob)
 }

@@ -1,91 +1,49 @@
 //! The frame of the page: the header, the way in, and whatever came of the input.
 
-use std::rc::Rc;
-
 use whyplan_report::Stored;
+use whyplan_report::link::Target;
 use yew::prelude::*;
 
-use crate::analyser::Analyser;
+use crate::analyser::{Values, use_analysis};
 use crate::intake::Intake;
 use crate::keys::Keys;
 use crate::landing::{Introduction, Landing};
-use crate::review::Review;
+use crate::review::{Review, Shared};
 use crate::route;
-use crate::session::{Event, Session};
+use crate::session::{Event, Outcome, Session};
 use crate::widgets::{ThemeButton, prose};
 
 #[component]
 pub fn App() -> Html {
     let session = use_reducer(Session::default);
-    let (fragment, leave_link) = route::use_fragment();
-    let is_own_input = use_mut_ref(|| false);
-    let send = use_callback((), {
-        let (dispatcher, is_own_input) = (session.dispatcher(), is_own_input.clone());
-        move |event, ()| {
-            // The address bar must not go on naming a link while the page shows something else.
-            if matches!(event, Event::Give(_) | Event::Clear | Event::Remove(_)) {
-                *is_own_input.borrow_mut() = true;
-                leave_link.emit(());
-            }
-            dispatcher.dispatch(event);
-        }
-    });
-    use_effect_with((fragment.payload.clone(), fragment.source.clone()), {
-        let dispatcher = session.dispatcher();
-        move |(payload, source)| {
-            let was_own_input = is_own_input.replace(false);
-            match (payload, source.clone()) {
-                (Some(payload), _) => {
-                    let opened = Stored::Link(payload.clone()).open().map(Rc::new);
-                    dispatcher.dispatch(Event::Open(opened.map_err(|error| error.to_string())));
-                }
-                (None, Some(source)) => {
-                    dispatcher.dispatch(Event::Clear);
-                    yew::platform::spawn_local(async move {
-                        let fetched = route::fetch_beside(&source).await;
-                        if route::current().source == Some(source) {
-                            dispatcher.dispatch(fetched.map_or_else(
-                                |error| Event::Open(Err(error)),
-                                |file| Event::Give(vec![file]),
-                            ));
-                        }
-                    });
-                }
-                (None, None) if !was_own_input => dispatcher.dispatch(Event::Clear),
-                (None, None) => {}
-            }
-        }
-    });
-    use_effect_with(session.progress.is_some().then(|| session.job.clone()), {
-        let report = send.reform(Event::Finished);
-        move |job| {
-            let analyser = job.as_ref().and_then(|job| Analyser::start(job, &report));
-            move || drop(analyser)
-        }
-    });
+    let (send, target) = use_address_bar(session.dispatcher());
+    let running = session.is_running().then(|| session.job.clone());
+    use_analysis(running, Values::Shown, send.reform(Event::Finished));
 
-    let is_empty = session.report.is_none();
+    let is_empty = session.report().is_none();
     html! {
         <>
             <header class="top">
                 <button class="brand" onclick={send.reform(|_| Event::Clear)} title="Start again">
                     <img src="icon.svg" alt="" width="24" height="24" />{ "whyplan" }
                 </button>
-                <span class="promise">{ "Runs in your browser. Nothing is uploaded or stored." }</span>
+                <span class="promise">
+                    { "Runs in your browser. Nothing is uploaded or stored." }
+                </span>
                 <Keys />
                 <ThemeButton />
             </header>
             <main class={if is_empty { "empty" } else { "loaded" }}>
                 { if is_empty { html! { <Introduction /> } } else { Html::default() } }
                 <Intake files={session.job.files.clone()} has_report={!is_empty} send={&send} />
-                if let Some(stage) = &session.progress {
+                if session.is_running() {
                     <div class="progress" role="status" data-testid="progress">
                         <progress aria-label="Analysing" />
-                        <span>{ format!("{stage}…") }</span>
+                        <span>{ "Tracing causes and risks…" }</span>
                         <button onclick={send.reform(|_| Event::Cancel)}>{ "Cancel" }</button>
                     </div>
                 }
-                if let Some(error) = &session.error {
+                if let Some(error) = session.error() {
                     <div class="failure" role="alert" data-testid="error">
                         <h2>{ "There is no verdict" }</h2>
                         for line in error.lines() { <p>{ prose(line) }</p> }
@@ -94,12 +52,56 @@ pub fn App() -> Html {
                         }
                     </div>
                 }
-                if let Some(report) = &session.report {
-                    <Review report={crate::review::Shared(report.clone())} target={fragment.target} typed={session.job.versions.clone()} send={&send} />
+                if let Some(report) = session.report() {
+                    <Review report={Shared(report.clone())} job={session.job.clone()} {target}
+                        send={&send} />
                 } else {
                     <Landing send={&send} />
                 }
             </main>
         </>
     }
+}
+
+/// Keeps the session and the URL in step. Gives the way to send events, and the place in the URL.
+#[hook]
+fn use_address_bar(session: UseReducerDispatcher<Session>) -> (Callback<Event>, Option<Target>) {
+    let (fragment, leave_link) = route::use_fragment();
+    let is_own_input = use_mut_ref(|| false);
+    let send = use_callback((), {
+        let (session, is_own_input) = (session.clone(), is_own_input.clone());
+        move |event, ()| {
+            // The address bar must not go on naming a link while the page shows something else.
+            if matches!(event, Event::Give(_) | Event::Clear | Event::Remove(_)) {
+                *is_own_input.borrow_mut() = true;
+                leave_link.emit(());
+            }
+            session.dispatch(event);
+        }
+    });
+    let named = (fragment.payload, fragment.source);
+    use_effect_with(named, move |named| {
+        let was_own_input = is_own_input.replace(false);
+        match named.clone() {
+            (Some(payload), _) => {
+                session.dispatch(Event::Open(Outcome::of_opening(Stored::Link(payload))));
+            }
+            (None, Some(source)) => yew::platform::spawn_local(open_hosted(source, session)),
+            (None, None) if !was_own_input => session.dispatch(Event::Clear),
+            (None, None) => {}
+        }
+    });
+    (send, fragment.target)
+}
+
+async fn open_hosted(source: String, session: UseReducerDispatcher<Session>) {
+    session.dispatch(Event::Clear);
+    let fetched = route::fetch_beside(&source).await;
+    if route::current().source != Some(source) {
+        return;
+    }
+    session.dispatch(match fetched {
+        Ok(file) => Event::Give(vec![file]),
+        Err(message) => Event::Open(Outcome::Failed(message)),
+    });
 }

@@ -1,8 +1,9 @@
 //! Plans that open with one click. `index.html` copies them from the test corpus into the site.
 
-use gloo::net::http::Request;
 use js_sys::Array;
 use web_sys::File;
+
+use crate::site;
 
 #[derive(PartialEq)]
 pub struct Example {
@@ -60,15 +61,8 @@ impl Example {
     pub async fn load(&self) -> Option<Vec<File>> {
         let mut files = Vec::new();
         for name in self.files {
-            let response = Request::get(&format!("examples/{}/{name}", self.folder))
-                .send()
-                .await
-                .ok()
-                .filter(|it| it.ok())?;
-            files.push(
-                File::new_with_str_sequence(&Array::of1(&response.text().await.ok()?.into()), name)
-                    .ok()?,
-            );
+            let text = site::fetch_text(&format!("examples/{}/{name}", self.folder)).await?;
+            files.push(File::new_with_str_sequence(&Array::of1(&text.into()), name).ok()?);
         }
         Some(files)
     }

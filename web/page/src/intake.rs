@@ -32,25 +32,26 @@ pub fn Intake(props: &Props) -> Html {
     use_effect_with((), {
         let (give, area, is_dragging) = (give.clone(), area.clone(), is_dragging.setter());
         move |()| {
-            let listeners = [listen_for_paste(give.clone(), area)]
-                .into_iter()
-                .chain(listen_for_drop(give, is_dragging));
-            let listeners: Vec<EventListener> = listeners.collect();
+            let listeners = (
+                listen_for_paste(give.clone(), area),
+                listen_for_drop(give, is_dragging),
+            );
             move || drop(listeners)
         }
     });
-    // The text holds secrets in clear, so it leaves the screen once it has served. After an error it stays, to be mended.
+    // The text holds secrets in clear, so it leaves the screen once it has served. After an error
+    // it stays, to be mended.
     use_effect_with((props.has_report, props.files.is_empty()), {
         let area = area.clone();
         move |&(has_report, is_cleared)| {
-            if let Some(area) = area
-                .cast::<HtmlTextAreaElement>()
-                .filter(|_| has_report || is_cleared)
-            {
+            let Some(area) = area.cast::<HtmlTextAreaElement>() else {
+                return;
+            };
+            if has_report || is_cleared {
                 area.set_value("");
-                if has_report {
-                    let _ = area.blur();
-                }
+            }
+            if has_report {
+                let _ = area.blur();
             }
         }
     });
@@ -58,13 +59,10 @@ pub fn Intake(props: &Props) -> Html {
     let oninput = {
         let give = give.clone();
         move |event: InputEvent| {
-            let (give, area) = (
-                give.clone(),
-                event.target_unchecked_into::<HtmlTextAreaElement>(),
-            );
-            *typing.borrow_mut() = Some(Timeout::new(TYPING_PAUSE_MS, move || {
-                give.emit(as_file(&area.value().into()).into_iter().collect())
-            }));
+            let area: HtmlTextAreaElement = event.target_unchecked_into();
+            let give = give.clone();
+            let give_text = move || give.emit(as_files(&area.value().into()));
+            *typing.borrow_mut() = Some(Timeout::new(TYPING_PAUSE_MS, give_text));
         }
     };
     let onchange = move |event: web_sys::Event| {
@@ -80,8 +78,9 @@ pub fn Intake(props: &Props) -> Html {
     };
     html! {
         <section class={classes!("intake", is_dragging.then_some("dragging"))} aria-label="Input">
-            <textarea ref={area} data-testid="paste" aria-label="Paste a plan" {placeholder} {oninput} rows="1" wrap="off"
-                spellcheck="false" autocomplete="off" autocapitalize="off" />
+            <textarea ref={area} data-testid="paste" aria-label="Paste a plan" {placeholder}
+                {oninput} rows="1" wrap="off" spellcheck="false" autocomplete="off"
+                autocapitalize="off" />
             <div class="given">
                 <label class="button">
                     { "Choose files" }
@@ -90,7 +89,10 @@ pub fn Intake(props: &Props) -> Html {
                 for (index, file) in props.files.iter().enumerate() {
                     <span class="file">
                         <span>{ format!("{} · {}", name(file), size(file.size())) }</span>
-                        <button aria-label={format!("Remove {}", name(file))} onclick={props.send.reform(move |_| Event::Remove(index))}>{ "×" }</button>
+                        <button aria-label={format!("Remove {}", name(file))}
+                            onclick={props.send.reform(move |_| Event::Remove(index))}>
+                            { "×" }
+                        </button>
                     </span>
                 }
             </div>
@@ -112,21 +114,18 @@ fn listen_for_paste(give: Callback<Vec<File>>, area: NodeRef) -> EventListener {
         let is_for_a_field = event.target_dyn_into::<Element>().is_some_and(|target| {
             target.tag_name() == "INPUT" && target.get_attribute("type").as_deref() != Some("file")
         });
-        let Some(data) = event
-            .unchecked_ref::<ClipboardEvent>()
-            .clipboard_data()
-            .filter(|_| !is_for_a_field)
-        else {
+        if is_for_a_field {
+            return;
+        }
+        let Some(data) = event.unchecked_ref::<ClipboardEvent>().clipboard_data() else {
             return;
         };
         event.prevent_default();
         let text = text_of(&data);
-        if let Some(area) = area.cast::<HtmlTextAreaElement>() {
-            area.set_value(&if text.length() <= MOST_EDITABLE {
-                String::from(&text)
-            } else {
-                String::new()
-            });
+        match area.cast::<HtmlTextAreaElement>() {
+            Some(area) if text.length() <= MOST_EDITABLE => area.set_value(&String::from(&text)),
+            Some(area) => area.set_value(""),
+            None => {}
         }
         give.emit(files_of(&data, &text));
     })
@@ -165,16 +164,18 @@ fn text_of(data: &DataTransfer) -> JsString {
 fn files_of(data: &DataTransfer, text: &JsString) -> Vec<File> {
     let files = listed(data.files());
     if files.is_empty() {
-        as_file(text).into_iter().collect()
+        as_files(text)
     } else {
         files
     }
 }
 
-fn as_file(text: &JsString) -> Option<File> {
-    File::new_with_str_sequence(&Array::of1(text), "")
-        .ok()
-        .filter(|_| text.length() > 0)
+/// One file with no name, or none for an empty text.
+fn as_files(text: &JsString) -> Vec<File> {
+    if text.length() == 0 {
+        return Vec::new();
+    }
+    Vec::from_iter(File::new_with_str_sequence(&Array::of1(text), ""))
 }
 
 fn listed(files: Option<FileList>) -> Vec<File> {
@@ -185,9 +186,11 @@ fn listed(files: Option<FileList>) -> Vec<File> {
 }
 
 fn name(file: &File) -> String {
-    Some(file.name())
-        .filter(|name| !name.is_empty())
-        .unwrap_or_else(|| "pasted text".into())
+    let name = file.name();
+    if name.is_empty() {
+        return "pasted text".into();
+    }
+    name
 }
 
 fn size(bytes: f64) -> String {

@@ -3,7 +3,7 @@
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::utils::document;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlDialogElement, HtmlElement};
+use web_sys::{HtmlDialogElement, HtmlElement, Node};
 use yew::prelude::*;
 
 const SHORTCUTS: &[(&str, &str)] = &[
@@ -21,11 +21,9 @@ pub fn Keys() -> Html {
     let show = {
         let dialog = dialog.clone();
         Callback::from(move |()| {
-            drop(
-                dialog
-                    .cast::<HtmlDialogElement>()
-                    .map(|dialog| dialog.show_modal()),
-            )
+            if let Some(dialog) = dialog.cast::<HtmlDialogElement>() {
+                let _ = dialog.show_modal();
+            }
         })
     };
     use_effect_with((), {
@@ -42,10 +40,9 @@ pub fn Keys() -> Html {
     let close = {
         let dialog = dialog.clone();
         move |_| {
-            dialog
-                .cast::<HtmlDialogElement>()
-                .iter()
-                .for_each(HtmlDialogElement::close)
+            if let Some(dialog) = dialog.cast::<HtmlDialogElement>() {
+                dialog.close();
+            }
         }
     };
     html! {
@@ -54,7 +51,9 @@ pub fn Keys() -> Html {
             <dialog ref={dialog} aria-label="Keyboard shortcuts">
                 <h2>{ "Keyboard shortcuts" }</h2>
                 <dl class="shortcuts">
-                    for (key, meaning) in SHORTCUTS { <dt><kbd>{ *key }</kbd></dt><dd>{ *meaning }</dd> }
+                    for (key, meaning) in SHORTCUTS {
+                        <dt><kbd>{ *key }</kbd></dt><dd>{ *meaning }</dd>
+                    }
                 </dl>
                 <button onclick={close}>{ "Close" }</button>
             </dialog>
@@ -63,55 +62,55 @@ pub fn Keys() -> Html {
 }
 
 fn press(event: &KeyboardEvent, show_help: &Callback<()>) {
-    let field = event.target_dyn_into::<HtmlElement>().filter(|target| {
-        target
-            .matches("textarea, select, input:not([type=file])")
-            .unwrap_or(false)
-    });
-    match (event.key().as_str(), field) {
-        _ if event.ctrl_key() || event.meta_key() || event.alt_key() => return,
-        ("Escape", Some(field)) => return drop(field.blur()),
-        (_, Some(_)) => return,
-        ("/", _) => focus(
-            document()
-                .query_selector("input[type=search]")
-                .ok()
-                .flatten(),
-        ),
-        ("j", _) => step(true),
-        ("k", _) => step(false),
-        ("?", _) => show_help.emit(()),
+    if event.ctrl_key() || event.meta_key() || event.alt_key() {
+        return;
+    }
+    if let Some(target) = event.target_dyn_into::<HtmlElement>()
+        && target.matches("textarea, select, input:not([type=file])") == Ok(true)
+    {
+        if event.key() == "Escape" {
+            let _ = target.blur();
+        }
+        return;
+    }
+    match event.key().as_str() {
+        "/" => focus(search_field()),
+        "j" => focus(next_stop()),
+        "k" => focus(previous_stop()),
+        "?" => show_help.emit(()),
         _ => return,
     }
     event.prevent_default();
 }
 
-/// Moves the focus to the next or previous story or change in the document.
-fn step(forward: bool) {
-    const PRECEDES: u16 = 2;
-    const FOLLOWS: u16 = 4;
-    let (Ok(stops), Some(current)) = (
-        document().query_selector_all("[data-stop]"),
-        document().active_element(),
-    ) else {
-        return;
-    };
-    let wanted = if forward { FOLLOWS } else { PRECEDES };
-    let mut beyond = (0..stops.length())
-        .filter_map(|index| stops.get(index))
-        .filter(|stop| current.compare_document_position(stop) & wanted != 0);
-    focus(
-        if forward {
-            beyond.next()
-        } else {
-            beyond.next_back()
-        }
-        .and_then(|stop| stop.dyn_into().ok()),
-    );
+fn search_field() -> Option<Node> {
+    let field = document().query_selector("input[type=search]").ok()??;
+    Some(field.into())
 }
 
-fn focus(element: Option<Element>) {
-    if let Some(element) = element.and_then(|element| element.dyn_into::<HtmlElement>().ok()) {
+fn next_stop() -> Option<Node> {
+    let following = stops_beyond_focus(Node::DOCUMENT_POSITION_FOLLOWING);
+    following.into_iter().next()
+}
+
+fn previous_stop() -> Option<Node> {
+    stops_beyond_focus(Node::DOCUMENT_POSITION_PRECEDING).pop()
+}
+
+/// The stories and changes on one side of the focus, in the order of the document.
+fn stops_beyond_focus(side: u16) -> Vec<Node> {
+    let stops = document().query_selector_all("[data-stop]");
+    let (Ok(stops), Some(focused)) = (stops, document().active_element()) else {
+        return Vec::new();
+    };
+    (0..stops.length())
+        .filter_map(|index| stops.get(index))
+        .filter(|stop| focused.compare_document_position(stop) & side != 0)
+        .collect()
+}
+
+fn focus(node: Option<Node>) {
+    if let Some(element) = node.as_ref().and_then(Node::dyn_ref::<HtmlElement>) {
         let _ = element.focus();
     }
 }

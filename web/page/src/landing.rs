@@ -7,13 +7,21 @@ use crate::session::{Event, Outcome};
 use crate::widgets::{CodeBlock, prose};
 
 const COMMANDS: &str = "terraform plan -out=tfplan\nterraform show -json tfplan > plan.json";
+const OTHER_INPUTS: &str = "Plain `terraform plan` output, a CI log and the saved plan itself work \
+    too. With OpenTofu, write `tofu`. Add `.terraform.lock.hcl` to check your provider releases \
+    for known defects.";
 
 #[component]
 pub fn Introduction() -> Html {
     html! {
         <section class="introduction">
-            <h1>{ "Terraform says what will change." }<br />{ "See why, and what it puts at risk." }</h1>
-            <p>{ "Give it a Terraform or OpenTofu plan. You get the dangerous changes first, the root cause of each, and a fix." }</p>
+            <h1>
+                { "Terraform says what will change." }<br />{ "See why, and what it puts at risk." }
+            </h1>
+            <p>
+                { "Give it a Terraform or OpenTofu plan. " }
+                { "You get the dangerous changes first, the root cause of each, and a fix." }
+            </p>
         </section>
     }
 }
@@ -25,33 +33,23 @@ pub struct Props {
 
 #[component]
 pub fn Landing(props: &Props) -> Html {
-    let open = |example: &'static Example| {
+    let onclick = |example: &'static Example| {
         let send = props.send.clone();
-        move |_| {
-            let send = send.clone();
-            yew::platform::spawn_local(async move {
-                let failed = || {
-                    Event::Finished(Outcome::Failed(
-                        "The example could not be loaded from this site.".into(),
-                    ))
-                };
-                send.emit(example.load().await.map_or_else(failed, Event::Give));
-            });
-        }
+        move |_| yew::platform::spawn_local(open(example, send.clone()))
     };
     html! {
         <div class="landing">
             <section>
                 <h2>{ "Get a plan" }</h2>
                 <CodeBlock code={COMMANDS} what="the commands" />
-                <p class="faint">{ prose("Plain `terraform plan` output, a CI log and the saved plan itself work too. With OpenTofu, write `tofu`. Add `.terraform.lock.hcl` to check your provider releases for known defects.") }</p>
+                <p class="faint">{ prose(OTHER_INPUTS) }</p>
             </section>
             <section>
                 <h2>{ "Or open an example" }</h2>
                 <ul class="examples">
                     for example in EXAMPLES {
                         <li>
-                            <button data-testid="example" onclick={open(example)}>
+                            <button data-testid="example" onclick={onclick(example)}>
                                 <strong>{ prose(example.title) }</strong>
                                 <span>{ prose(example.symptom) }</span>
                             </button>
@@ -61,4 +59,13 @@ pub fn Landing(props: &Props) -> Html {
             </section>
         </div>
     }
+}
+
+async fn open(example: &Example, send: Callback<Event>) {
+    send.emit(match example.load().await {
+        Some(files) => Event::Give(files),
+        None => Event::Finished(Outcome::Failed(
+            "The example could not be loaded from this site.".into(),
+        )),
+    });
 }

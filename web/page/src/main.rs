@@ -9,12 +9,9 @@ mod landing;
 mod review;
 mod route;
 mod session;
+mod site;
 mod widgets;
 
 fn main() {
-    // A link holds its report, so it needs no worker.
-    if route::current().payload.is_none() {
-        analyser::Analyser::prepare(review::rehearse);
-    }
     yew::Renderer::<app::App>::new().render();
 }

@@ -1,4 +1,5 @@
-//! The URL's fragment: a shared report or a hosted file, and a place in it. Back and Forward follow it.
+//! The URL's fragment: a shared report or a hosted file, and a place in it. Back and Forward
+//! follow it.
 
 use gloo::events::EventListener;
 use gloo::net::http::Request;
@@ -36,32 +37,21 @@ pub fn use_fragment() -> (Fragment, Callback<()>) {
     ((*fragment).clone(), leave)
 }
 
-/// Records a place in a report that came by URL. Returns whether the fragment changed, which then leads there.
+/// Records a place in a report that came by URL. Returns whether the fragment changed, which then
+/// leads there.
 pub fn visit(target: Target) -> bool {
-    let now = current();
-    let is_new = (now.payload.is_some() || now.source.is_some()) && now.target != Some(target);
-    is_new
-        && window()
-            .location()
-            .set_hash(
-                &Fragment {
-                    target: Some(target),
-                    ..now
-                }
-                .to_string(),
-            )
-            .is_ok()
+    let mut fragment = current();
+    let came_by_url = fragment.payload.is_some() || fragment.source.is_some();
+    if !came_by_url || fragment.target == Some(target) {
+        return false;
+    }
+    fragment.target = Some(target);
+    window().location().set_hash(&fragment.to_string()).is_ok()
 }
 
 pub fn page_url() -> String {
-    window()
-        .location()
-        .href()
-        .unwrap_or_default()
-        .split('#')
-        .next()
-        .unwrap_or_default()
-        .to_owned()
+    let url = window().location().href().unwrap_or_default();
+    url.split('#').next().unwrap_or_default().to_owned()
 }
 
 /// Fetches `#src=PATH`. Anyone can craft a link, so only the page's own origin is asked.
@@ -69,10 +59,10 @@ pub async fn fetch_beside(encoded_path: &str) -> Result<File, String> {
     let path = js_sys::decode_uri_component(encoded_path)
         .map(String::from)
         .unwrap_or_else(|_| encoded_path.to_owned());
-    let url = Url::new_with_base(&path, &page_url())
-        .ok()
-        .filter(|url| Some(url.origin()) == window().location().origin().ok());
-    let url = url.ok_or("`#src=` opens only files on the same origin as this page.")?;
+    let url = match Url::new_with_base(&path, &page_url()) {
+        Ok(url) if Ok(url.origin()) == window().location().origin() => url,
+        _ => return Err("`#src=` opens only files on the same origin as this page.".into()),
+    };
     let failed = |why: String| format!("The file that `#src=` names could not be loaded: {why}.");
     let response = Request::get(&url.href())
         .mode(RequestMode::SameOrigin)
@@ -86,12 +76,8 @@ pub async fn fetch_beside(encoded_path: &str) -> Result<File, String> {
         .binary()
         .await
         .map_err(|_| failed("it was cut off".into()))?;
-    let name = url
-        .pathname()
-        .rsplit('/')
-        .next()
-        .unwrap_or_default()
-        .to_owned();
-    File::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes.as_slice())), &name)
+    let path = url.pathname();
+    let name = path.rsplit('/').next().unwrap_or_default();
+    File::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes.as_slice())), name)
         .map_err(|_| failed("it is too large".into()))
 }

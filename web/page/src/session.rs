@@ -1,39 +1,49 @@
 //! What has been given to the page, and what came of it. It lives in memory only.
 
 use std::collections::BTreeMap;
+use std::mem::take;
 use std::rc::Rc;
 
-use whyplan_report::Report;
+use web_sys::File;
+use whyplan_report::{Report, Stored};
 use yew::Reducible;
 
-pub type Job = GenericJob<web_sys::File>;
-
 /// `F` is a file. It is a parameter so that tests need no browser.
+#[derive(Clone)]
+pub struct Session<F = File> {
+    pub job: Job<F>,
+    pub state: State<F>,
+}
+
 #[derive(Debug, Clone, PartialEq)]
-pub struct GenericJob<F> {
+pub struct Job<F = File> {
     /// Tells two runs of the same input apart.
-    pub number: u32,
+    run: u32,
     pub files: Vec<F>,
+    /// The provider versions that were typed in.
     pub versions: BTreeMap<String, String>,
 }
 
-#[derive(Clone)]
-pub struct Session<F = web_sys::File> {
-    pub job: GenericJob<F>,
-    /// The input before the newest, in case that turns out to be a lock file for it.
-    earlier: Option<GenericJob<F>>,
-    /// The input so far has provider versions and no plan.
-    awaits_plan: bool,
-    /// What the running analysis is doing.
-    pub progress: Option<String>,
-    pub report: Option<Rc<Report>>,
-    pub error: Option<String>,
+#[derive(Clone, Default)]
+pub enum State<F> {
+    #[default]
+    Empty,
+    /// The first run on new files. The earlier ones are kept in case these are their lock files.
+    Analysing {
+        earlier_files: Vec<F>,
+    },
+    /// Another run on the same plan, whose report stays in view meanwhile.
+    Refining(Rc<Report>),
+    Done(Rc<Report>),
+    /// The input has provider versions and no plan, so the next files join it.
+    AwaitingPlan(String),
+    Failed(String),
 }
 
-pub enum Event<F = web_sys::File> {
+pub enum Event<F = File> {
     Give(Vec<F>),
-    /// A report that came whole, in a link.
-    Open(Result<Rc<Report>, String>),
+    /// What a link came to. It has no files.
+    Open(Outcome),
     Remove(usize),
     SetVersion(String, Option<String>),
     Retry,
@@ -43,109 +53,116 @@ pub enum Event<F = web_sys::File> {
 }
 
 pub enum Outcome {
-    Progress(String),
-    /// A large report without its lists, which are on their way.
-    Verdict(Rc<Report>),
     Done(Rc<Report>),
     OnlyVersions(String),
     Failed(String),
 }
 
-impl<F> Default for Session<F> {
-    fn default() -> Self {
-        let job = GenericJob {
-            number: 0,
-            files: Vec::new(),
-            versions: BTreeMap::new(),
-        };
-        Self {
-            job,
-            earlier: None,
-            awaits_plan: false,
-            progress: None,
-            report: None,
-            error: None,
+impl<F> Session<F> {
+    pub fn is_running(&self) -> bool {
+        matches!(self.state, State::Analysing { .. } | State::Refining(_))
+    }
+
+    pub fn report(&self) -> Option<&Rc<Report>> {
+        match &self.state {
+            State::Refining(report) | State::Done(report) => Some(report),
+            _ => None,
         }
     }
-}
 
-impl<F: Clone> Session<F> {
+    pub fn error(&self) -> Option<&str> {
+        match &self.state {
+            State::AwaitingPlan(message) | State::Failed(message) => Some(message),
+            _ => None,
+        }
+    }
+
     fn apply(&mut self, event: Event<F>) {
         match event {
             Event::Give(files) if files.is_empty() => {}
-            Event::Give(files) => {
-                self.earlier = self
-                    .report
-                    .take()
-                    .filter(|report| !report.is_reopened)
-                    .map(|_| self.job.clone());
-                if !std::mem::take(&mut self.awaits_plan) {
-                    // Versions that were given for one plan would mislead about the next.
-                    self.job.files.clear();
-                    self.job.versions.clear();
-                }
-                self.job.files.extend(files);
-                self.run();
-            }
-            Event::Open(opened) => {
-                self.apply(Event::Clear);
-                (self.report, self.error) = (opened.clone().ok(), opened.err());
+            Event::Give(files) => self.give(files),
+            Event::Open(outcome) => {
+                self.clear();
+                self.finish(outcome);
             }
             Event::Remove(index) if self.job.files.len() > 1 => {
                 self.job.files.remove(index);
-                self.run();
+                self.run_again();
             }
-            Event::Remove(_) | Event::Clear => {
-                *self = Self {
-                    job: GenericJob {
-                        number: self.job.number,
-                        ..Self::default().job
-                    },
-                    ..Self::default()
-                }
-            }
+            Event::Remove(_) | Event::Clear => self.clear(),
             Event::SetVersion(provider, Some(version)) => {
                 self.job.versions.insert(provider, version);
-                self.run();
+                self.run_again();
             }
             Event::SetVersion(provider, None) => {
                 if self.job.versions.remove(&provider).is_some() {
-                    self.run();
+                    self.run_again();
                 }
             }
-            Event::Retry => self.run(),
-            Event::Cancel => self.fail("The analysis was cancelled. Your input is kept.".into()),
-            Event::Finished(Outcome::Progress(stage)) => {
-                self.progress = self.progress.take().and(Some(stage))
+            Event::Retry => self.run_again(),
+            Event::Cancel => {
+                self.state = State::Failed("The analysis was cancelled. Your input is kept.".into())
             }
-            Event::Finished(Outcome::Verdict(head)) => {
-                self.report = self.report.take().or(Some(head))
-            }
-            Event::Finished(Outcome::Done(report)) => {
-                (self.report, self.progress, self.earlier) = (Some(report), None, None)
-            }
-            Event::Finished(Outcome::OnlyVersions(message)) => match self.earlier.take() {
-                Some(earlier) => {
-                    self.job.files.splice(..0, earlier.files);
-                    self.run();
-                }
-                None => {
-                    self.fail(message);
-                    self.awaits_plan = true;
-                }
-            },
-            Event::Finished(Outcome::Failed(message)) => self.fail(message),
+            Event::Finished(outcome) => self.finish(outcome),
         }
     }
 
-    fn run(&mut self) {
-        self.job.number += 1;
-        (self.progress, self.error) = (Some("Starting".into()), None);
+    fn give(&mut self, files: Vec<F>) {
+        let earlier_files = if self.report().is_some_and(|report| !report.is_reopened) {
+            take(&mut self.job.files)
+        } else {
+            Vec::new()
+        };
+        if !matches!(self.state, State::AwaitingPlan(_)) {
+            // Versions that were given for one plan would mislead about the next.
+            self.clear();
+        }
+        self.job.files.extend(files);
+        self.job.run += 1;
+        self.state = State::Analysing { earlier_files };
     }
 
-    /// An earlier verdict goes, so that nobody takes it for this input's.
-    fn fail(&mut self, message: String) {
-        (self.error, self.progress, self.report) = (Some(message), None, None);
+    fn run_again(&mut self) {
+        self.job.run += 1;
+        self.state = match self.report() {
+            Some(report) => State::Refining(report.clone()),
+            None => State::Analysing {
+                earlier_files: Vec::new(),
+            },
+        };
+    }
+
+    /// After a failure an earlier verdict goes, so that nobody takes it for this input's.
+    fn finish(&mut self, outcome: Outcome) {
+        match (outcome, take(&mut self.state)) {
+            (Outcome::Done(report), _) => self.state = State::Done(report),
+            (Outcome::Failed(message), _) => self.state = State::Failed(message),
+            (Outcome::OnlyVersions(_), State::Analysing { earlier_files })
+                if !earlier_files.is_empty() =>
+            {
+                self.job.files.splice(..0, earlier_files);
+                self.run_again();
+            }
+            (Outcome::OnlyVersions(message), _) => self.state = State::AwaitingPlan(message),
+        }
+    }
+
+    fn clear(&mut self) {
+        self.job.files.clear();
+        self.job.versions.clear();
+        self.state = State::Empty;
+    }
+}
+
+impl<F> Default for Session<F> {
+    fn default() -> Self {
+        let job = Job {
+            run: 0,
+            files: Vec::new(),
+            versions: BTreeMap::new(),
+        };
+        let state = State::Empty;
+        Self { job, state }
     }
 }
 
@@ -158,72 +175,80 @@ impl Reducible for Session {
     }
 }
 
+impl Outcome {
+    pub fn of_opening(stored: Stored) -> Self {
+        match stored.open() {
+            Ok(report) => Self::Done(Rc::new(report)),
+            Err(error) => Self::Failed(error.to_string()),
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn done() -> Event<&'static str> {
-        let json = r#"{"schema":1,"summary":{"add":0,"change":0,"destroy":0,"replace":0,"import":0,"forget":0,"move":0,"read":0},
-            "verdict":{"severity":"none","complete":true,"headline":""},"warnings":[],"inputs":[],"stories":[],"changes":[],
-            "outputs":[],"drift":[],"notices":[]}"#;
-        Event::Finished(Outcome::Done(Rc::new(Report::from_json(json).unwrap())))
+    type Step = Event<&'static str>;
+
+    fn give(file: &'static str) -> Step {
+        Event::Give(vec![file])
     }
 
-    fn after(events: Vec<Event<&'static str>>) -> Session<&'static str> {
+    fn done() -> Step {
+        Event::Finished(Outcome::Done(Rc::new(Report::empty())))
+    }
+
+    fn only_versions() -> Step {
+        Event::Finished(Outcome::OnlyVersions(String::new()))
+    }
+
+    fn failed() -> Step {
+        Event::Finished(Outcome::Failed("why".into()))
+    }
+
+    fn typed() -> Step {
+        Event::SetVersion("acme".into(), Some("5.0.0".into()))
+    }
+
+    fn after(events: impl IntoIterator<Item = Step>) -> Session<&'static str> {
         let mut session = Session::default();
-        events.into_iter().for_each(|event| session.apply(event));
+        for event in events {
+            session.apply(event);
+        }
         session
     }
 
     #[test]
     fn a_lock_file_joins_the_plan_in_either_order() {
-        let only_versions = || Event::Finished(Outcome::OnlyVersions(String::new()));
-        assert_eq!(
-            after(vec![
-                Event::Give(vec!["plan"]),
-                done(),
-                Event::Give(vec!["lock"]),
-                only_versions()
-            ])
-            .job
-            .files,
-            ["plan", "lock"]
-        );
-        assert_eq!(
-            after(vec![
-                Event::Give(vec!["lock"]),
-                only_versions(),
-                Event::Give(vec!["plan"])
-            ])
-            .job
-            .files,
-            ["lock", "plan"]
-        );
+        let session = after([give("plan"), done(), give("lock"), only_versions()]);
+        assert_eq!(session.job.files, ["plan", "lock"]);
+        assert!(session.is_running());
+
+        let session = after([give("lock"), only_versions(), give("plan")]);
+        assert_eq!(session.job.files, ["lock", "plan"]);
+        assert!(session.is_running());
     }
 
     #[test]
     fn a_new_plan_inherits_neither_versions_nor_a_verdict() {
-        let typed = Event::SetVersion("aws".into(), Some("5.0.0".into()));
-        let session = after(vec![
-            Event::Give(vec!["old", "lock"]),
-            done(),
-            typed,
-            done(),
-            Event::Give(vec!["new"]),
-        ]);
+        let session = after([give("old"), done(), typed(), done(), give("new")]);
         assert_eq!(session.job.files, ["new"]);
-        assert!(session.job.versions.is_empty() && session.report.is_none());
+        assert!(session.job.versions.is_empty() && session.report().is_none());
+    }
+
+    #[test]
+    fn a_typed_version_keeps_the_report_in_view_unless_the_run_fails() {
+        let session = after([give("plan"), done(), typed()]);
+        assert!(session.is_running() && session.report().is_some());
+
+        let session = after([give("plan"), done(), typed(), failed()]);
+        assert!(!session.is_running() && session.report().is_none());
     }
 
     #[test]
     fn a_failure_keeps_the_input() {
-        let session = after(vec![
-            Event::Give(vec!["bad"]),
-            Event::Finished(Outcome::Failed("why".into())),
-        ]);
-        assert_eq!(
-            (session.job.files, session.error.as_deref()),
-            (vec!["bad"], Some("why"))
-        );
+        let session = after([give("bad"), failed()]);
+        assert_eq!(session.job.files, ["bad"]);
+        assert_eq!(session.error(), Some("why"));
     }
 }

@@ -3,11 +3,10 @@
 use whyplan_report::model::{Change, Report};
 use yew::prelude::*;
 
-use super::Shared;
-use super::change::{action_class, action_tag};
 use super::outline::{Branches, Node, outline};
+use super::scene::Shared;
 use super::view::{Part, ViewEvent};
-use crate::widgets::text;
+use crate::widgets::{action_tag, action_tone, text};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -26,10 +25,13 @@ pub fn Chain(props: &Props) -> Html {
         .first()
         .and_then(|first| changes[*first].cause.follows.as_ref());
     html! {
-        <div class="chain" data-testid="chain" role="group" aria-label="Chain of causes" tabindex="0">
+        <div class="chain" data-testid="chain" role="group" aria-label="Chain of causes"
+            tabindex="0">
             if let Some(source) = source {
                 <div class="branch">
-                    <div class="node source"><span class="action">{ "source" }</span><code>{ text(source) }</code></div>
+                    <div class="node source">
+                        <span class="action">{ "source" }</span><code>{ text(source) }</code>
+                    </div>
                     { branches(props, &top, true) }
                 </div>
             } else {
@@ -47,10 +49,12 @@ fn branches(props: &Props, branches: &Branches, has_arrows: bool) -> Html {
     };
     let branch = |node: &Node| {
         let change = &props.report.changes[node.changes[0]];
+        let attribute = change.cause.attribute.as_deref().unwrap_or_default();
         html! {
             <li class="branch">
-                if has_arrows { <span class="edge"><span>{ text(change.cause.attribute.as_deref().unwrap_or_default()) }</span></span> }
-                <button class={classes!("node", action_class(change))} onclick={go_to(node.changes[0])} title={text(&change.address)}>
+                if has_arrows { <span class="edge"><span>{ text(attribute) }</span></span> }
+                <button class={classes!("node", action_tone(change))} title={text(&change.address)}
+                    onclick={go_to(node.changes[0])}>
                     { action_tag(change) }{ name(change, node.changes.len()) }
                 </button>
                 { self::branches(props, &node.children, true) }
@@ -64,7 +68,9 @@ fn branches(props: &Props, branches: &Branches, has_arrows: bool) -> Html {
                 if let Some(first) = branches.rest.first() {
                     <li class="branch">
                         if has_arrows { <span class="edge"><span /></span> }
-                        <button class="node rest" onclick={go_to(*first)}>{ format!("{} more", branches.rest.len()) }</button>
+                        <button class="node rest" onclick={go_to(*first)}>
+                            { format!("{} more", branches.rest.len()) }
+                        </button>
                     </li>
                 }
             </ul>

@@ -2,18 +2,19 @@
 
 use std::rc::Rc;
 
-use whyplan_report::kinds::{Action, Severity};
+use whyplan_report::kinds::{Action, Order, Severity};
 use whyplan_report::link::Target;
 use whyplan_report::model::Change;
 use yew::prelude::*;
 
+use super::arrival::use_arrival;
 use super::diff::Diff;
-use super::story::use_arrival;
+use super::findings;
+use super::scene::Scene;
 use super::view::{Part, ViewEvent};
-use super::{Scene, findings};
-use crate::widgets::{LongList, severity_badge, text};
+use crate::widgets::{LongList, action_tag, severity_badge, text};
 
-/// In a list no longer than this, updates and replacements start open.
+/// In a list no longer than this, changes with an old and a new side start open.
 const FEW: usize = 4;
 
 #[derive(Properties, PartialEq)]
@@ -54,15 +55,17 @@ struct Props {
 
 #[component]
 fn ChangeRow(props: &Props) -> Html {
-    let (scene, part, is_open) = (&props.scene, Part::Change(props.index), props.is_open);
-    let change = &scene.report.changes[props.index];
-    let index = props.index;
-    let heading = use_arrival(scene, part);
+    let (scene, index, is_open) = (&props.scene, props.index, props.is_open);
+    let change = &scene.report.changes[index];
+    let heading = use_arrival(scene, Part::Change(index));
+    let is_lead = props.lead == Some(index);
     // A story shows alike findings once, so in a long one each change offers its own.
-    let is_told = props.lead == Some(props.index) || (props.lead.is_some() && props.is_few);
+    let is_told = is_lead || (props.lead.is_some() && props.is_few);
+    let share = move |_| ViewEvent::Share(Some(Target::Change(index)));
     html! {
         <div class="change" data-testid="change">
-            <button ref={heading} class="fold" data-stop="" aria-expanded={is_open.to_string()} onclick={scene.send.reform(move |_| ViewEvent::Fold(part, !is_open))}>
+            <button ref={heading} class="fold" data-stop="" aria-expanded={is_open.to_string()}
+                onclick={scene.toggle(Part::Change(index), is_open)}>
                 { action_tag(change) }
                 <code class="title">{ text(&change.label()) }</code>
                 if change.severity >= Severity::Medium { { severity_badge(change.severity) } }
@@ -70,14 +73,16 @@ fn ChangeRow(props: &Props) -> Html {
             if is_open {
                 <div class="detail">
                     { remarks(change) }
-                    if props.lead != Some(props.index) { { findings::cause(&change.cause) } }
+                    if !is_lead { { findings::cause(&change.cause) } }
                     if !is_told {
                         { for change.risks.iter().map(|risk| findings::risk(risk, None)) }
                         { findings::fixes(change.fixes.iter().map(|fix| (fix, 0))) }
                     }
                     <Diff rows={change.diff.clone()} />
-                    if props.lead != Some(index) {
-                        <button class="link to-here" onclick={scene.send.reform(move |_| ViewEvent::Share(Some(Target::Change(index))))}>{ "Link to this change" }</button>
+                    if !is_lead {
+                        <button class="link to-here" onclick={scene.send.reform(share)}>
+                            { "Link to this change" }
+                        </button>
                     }
                 </div>
             }
@@ -85,42 +90,26 @@ fn ChangeRow(props: &Props) -> Html {
     }
 }
 
-pub fn action_tag(change: &Change) -> Html {
-    html! {
-        <span class={classes!("action", action_class(change))}>
-            <span aria-hidden="true">{ change.action.sign(change.order) }</span>{ change.action_label() }
-        </span>
-    }
-}
-
-pub fn action_class(change: &Change) -> String {
-    match change.action {
-        Action::Unfamiliar(_) => "unknown-action".into(),
-        _ => change.action_label().replace(' ', "-"),
-    }
-}
-
 fn remarks(change: &Change) -> Html {
-    let mut remarks: Vec<String> = change
-        .order
-        .iter()
-        .map(|order| format!("Terraform {}.", order.label()))
-        .collect();
-    remarks.extend(
-        change
-            .moved_from
-            .as_ref()
-            .map(|old| format!("Moved from {old}.")),
-    );
-    remarks.extend(
-        change
-            .accepted
-            .as_ref()
-            .map(|reason| format!("Accepted: {reason}")),
-    );
-    remarks.extend(change.imported.then(|| "Imported.".into()));
-    remarks.extend(change.unknown_type.then(|| {
-        "whyplan has no facts about this type, so it may have risks that are not shown.".into()
-    }));
+    let mut remarks = Vec::new();
+    match &change.order {
+        Some(order @ Order::Unfamiliar(_)) => remarks.push(format!("Order: {}.", order.label())),
+        Some(order) => remarks.push(format!("Terraform {}.", order.label())),
+        None => {}
+    }
+    if let Some(old_address) = &change.moved_from {
+        remarks.push(format!("Moved from {old_address}."));
+    }
+    if let Some(reason) = &change.accepted {
+        remarks.push(format!("Accepted: {reason}"));
+    }
+    if change.imported {
+        remarks.push("Imported.".into());
+    }
+    if change.unknown_type {
+        remarks.push(
+            "whyplan has no facts about this type, so it may have risks that are not shown.".into(),
+        );
+    }
     html! { if !remarks.is_empty() { <p class="faint">{ text(&remarks.join(" ")) }</p> } }
 }

@@ -40,7 +40,9 @@ pub fn Diff(props: &Props) -> Html {
             <div class="diff" data-testid="diff">
                 { for shown.into_iter().map(row) }
                 if folded > 0 {
-                    <button class="link" onclick={move |_| shows_all.set(true)}>{ format!("Show {}", count(folded, what)) }</button>
+                    <button class="link" onclick={move |_| shows_all.set(true)}>
+                        { format!("Show {}", count(folded, what)) }
+                    </button>
                 }
             </div>
         }
@@ -48,46 +50,51 @@ pub fn Diff(props: &Props) -> Html {
 }
 
 fn row(row: &DiffRow) -> Html {
-    let sides = || {
-        [(Edit::Remove, &row.before), (Edit::Add, &row.after)]
-            .into_iter()
-            .filter_map(|(edit, side)| Some((edit, side.as_ref()?)))
-    };
-    let is_short = sides().map(|(_, side)| side.text.len()).sum::<usize>() <= ONE_LINE
-        && sides().all(|(_, side)| !side.text.contains('\n'));
+    let sides = row.sides();
+    let length: usize = sides.iter().map(|(_, side)| side.text.len()).sum();
+    let is_short = length <= ONE_LINE && sides.iter().all(|(_, side)| !side.text.contains('\n'));
+    let marks = classes!(row.forces.then_some("forces"), row.minor.then_some("minor"));
     html! {
-        <div class={classes!("attribute", row.forces.then_some("forces"), row.minor.then_some("minor"))}>
+        <div class={classes!("attribute", marks)}>
             <div class="head">
-                <span class={classes!("sign", edit_class(row.edit))} role="img" aria-label={text(row.edit.name())}>{ row.edit.label() }</span>
+                <span class={classes!("sign", tone(row.edit))} role="img"
+                    aria-label={text(row.edit.name())}>
+                    { row.edit.label() }
+                </span>
                 <span class="path">{ text(&row.path) }</span>
                 if is_short {
                     <span class="inline">
-                        for (position, (edit, side)) in sides().enumerate() {
-                            if position > 0 { <span class="arrow" role="img" aria-label="becomes">{ "→" }</span> }
-                            <span class={classes!("value", edit_class(edit))}>{ value(side) }</span>
+                        for (position, &(edit, side)) in sides.iter().enumerate() {
+                            if position > 0 {
+                                <span class="arrow" role="img" aria-label="becomes">{ "→" }</span>
+                            }
+                            <span class={classes!("value", tone(edit))}>{ value(side) }</span>
                         }
                     </span>
                 }
                 <span class="notes">
                     if row.forces { <span class="tag forcing">{ "forces replacement" }</span> }
-                    if !row.decoded.is_empty() { <span class="tag">{ text(&format!("decoded: {}", row.decoded.join(", "))) }</span> }
-                    if let Some(cause) = row.cause { <span class="tag" data-testid="attribute-cause">{ cause.label() }</span> }
+                    if !row.decoded.is_empty() {
+                        <span class="tag">{ "decoded: " }{ text(&row.decoded.join(", ")) }</span>
+                    }
+                    if let Some(cause) = &row.cause {
+                        <span class="tag" data-testid="attribute-cause">{ text(cause.label()) }</span>
+                    }
                 </span>
             </div>
             if let Some(note) = &row.note { <p class="note">{ text(note) }</p> }
-            if !is_short { { for sides().map(|(edit, side)| line(edit, side)) } }
-            { for row.lines.iter().map(|it| line(it.edit, &it.line)) }
+            if !is_short { { for sides.iter().map(|&(edit, side)| line(edit, side)) } }
+            { for row.lines.iter().map(|shown| line(shown.edit, &shown.line)) }
         </div>
     }
 }
 
 fn line(edit: Edit, shown: &Shown) -> Html {
-    html! { <div class={classes!("line", edit_class(edit))}><span class="sign">{ edit.label() }</span><span>{ value(shown) }</span></div> }
-}
-
-/// An unfamiliar name could be any class of the page's.
-fn edit_class(edit: Edit) -> Option<String> {
-    edit.is_familiar().then(|| edit.name().to_owned())
+    html! {
+        <div class={classes!("line", tone(edit))}>
+            <span class="sign">{ edit.label() }</span><span>{ value(shown) }</span>
+        </div>
+    }
 }
 
 fn value(shown: &Shown) -> Html {
@@ -102,4 +109,12 @@ fn value(shown: &Shown) -> Html {
         }
     };
     shown.pieces().into_iter().map(piece).collect()
+}
+
+/// The class that gives an edit its colour.
+fn tone(edit: Edit) -> String {
+    match edit {
+        Edit::Unfamiliar(_) => "unfamiliar".into(),
+        _ => edit.name().into(),
+    }
 }

@@ -4,6 +4,12 @@ use std::collections::BTreeMap;
 
 use whyplan_report::model::Change;
 
+#[derive(Debug, Default, Clone, PartialEq)]
+pub struct Filter {
+    pub text: String,
+    chosen: BTreeMap<Facet, String>,
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Facet {
     Action,
@@ -13,10 +19,40 @@ pub enum Facet {
     Type,
 }
 
-#[derive(Debug, Default, Clone, PartialEq)]
-pub struct Filter {
-    pub text: String,
-    chosen: BTreeMap<Facet, String>,
+impl Filter {
+    pub fn choose(&mut self, facet: Facet, value: Option<String>) {
+        match value {
+            Some(value) => self.chosen.insert(facet, value),
+            None => self.chosen.remove(&facet),
+        };
+    }
+
+    pub fn chosen(&self, facet: Facet) -> Option<&str> {
+        self.chosen.get(&facet).map(String::as_str)
+    }
+
+    pub fn is_active(&self) -> bool {
+        !self.chosen.is_empty() || !self.text.trim().is_empty()
+    }
+
+    /// For each change, whether it has every chosen value and every word of the search.
+    pub fn apply(&self, changes: &[Change]) -> Vec<bool> {
+        let text = self.text.to_ascii_lowercase();
+        let mut lowered = String::new();
+        let passes = |change: &Change| {
+            self.chosen
+                .iter()
+                .all(|(facet, value)| facet.of(change) == value)
+                && text.split_whitespace().all(|word| {
+                    searched(change).any(|text| {
+                        lowered.replace_range(.., text);
+                        lowered.make_ascii_lowercase();
+                        lowered.contains(word)
+                    })
+                })
+        };
+        changes.iter().map(passes).collect()
+    }
 }
 
 impl Facet {
@@ -67,56 +103,25 @@ impl Facet {
     }
 }
 
-impl Filter {
-    pub fn choose(&mut self, facet: Facet, value: Option<String>) {
-        self.chosen.remove(&facet);
-        self.chosen.extend(value.map(|value| (facet, value)));
-    }
-
-    pub fn chosen(&self, facet: Facet) -> Option<&str> {
-        self.chosen.get(&facet).map(String::as_str)
-    }
-
-    pub fn is_active(&self) -> bool {
-        !self.chosen.is_empty() || !self.text.trim().is_empty()
-    }
-
-    /// For each change, whether it has every chosen value and every word of the search.
-    pub fn apply(&self, changes: &[Change]) -> Vec<bool> {
-        let text = self.text.to_ascii_lowercase();
-        let mut lowered = String::new();
-        let passes = |change: &Change| {
-            self.chosen
-                .iter()
-                .all(|(facet, value)| facet.of(change) == value)
-                && text.split_whitespace().all(|word| {
-                    searched(change).any(|text| {
-                        lowered.replace_range(.., text);
-                        lowered.make_ascii_lowercase();
-                        lowered.contains(word)
-                    })
-                })
-        };
-        changes.iter().map(passes).collect()
-    }
-}
-
 fn searched(change: &Change) -> impl Iterator<Item = &str> {
     let rows = change.diff.iter().filter(|row| !row.minor).flat_map(|row| {
         let shown = row
             .before
             .iter()
             .chain(&row.after)
-            .chain(row.lines.iter().map(|it| &it.line));
-        shown.map(|it| it.text.as_str()).chain([row.path.as_str()])
+            .chain(row.lines.iter().map(|line| &line.line));
+        shown
+            .map(|shown| shown.text.as_str())
+            .chain([row.path.as_str()])
     });
-    let risks = change
-        .risks
-        .iter()
-        .flat_map(|risk| [risk.kind.label(), &risk.explanation]);
+    let risks = change.risks.iter().flat_map(|risk| {
+        let rule = risk.rule.as_deref().unwrap_or_default();
+        [risk.kind.label(), rule, &risk.explanation]
+    });
     [change.address.as_str(), &change.cause.explanation]
         .into_iter()
         .chain(change.unit.as_deref())
+        .chain(change.cause.rule.as_deref())
         .chain(risks)
         .chain(rows)
 }

@@ -3,22 +3,25 @@
 use whyplan_report::model::{Cause, Change, Fix, Risk};
 use yew::prelude::*;
 
+use super::rule::AboutRule;
 use crate::widgets::{CodeBlock, confidence_tag, prose, source_link, text};
-
-pub fn row(heading: &'static str, content: Html) -> Html {
-    html! { <div class="row"><h3>{ heading }</h3><div>{ content }</div></div> }
-}
 
 pub fn cause(cause: &Cause) -> Html {
     html! {
         <div class="cause" data-testid="cause">
-            <p><strong>{ cause.kind.label() }</strong>{ " " }{ confidence_tag(cause.confidence) }{ " " }{ prose(&cause.explanation) }</p>
-            if !cause.evidence.is_empty() {
-                <details>
-                    <summary>{ "Evidence" }</summary>
-                    <ul>for evidence in &cause.evidence { <li>{ prose(evidence) }</li> }</ul>
-                </details>
-            }
+            <p>
+                <strong>{ text(cause.kind.label()) }</strong>{ " " }
+                { confidence_tag(cause.confidence) }{ " " }{ prose(&cause.explanation) }
+            </p>
+            <div class="grounds">
+                if !cause.evidence.is_empty() {
+                    <details>
+                        <summary>{ "Evidence" }</summary>
+                        <ul>for evidence in &cause.evidence { <li>{ prose(evidence) }</li> }</ul>
+                    </details>
+                }
+                { rule(cause.rule.as_deref()) }
+            </div>
         </div>
     }
 }
@@ -26,17 +29,28 @@ pub fn cause(cause: &Cause) -> Html {
 /// `of` names the change, and how many others are like it, where that is not plain from the place.
 pub fn risk(risk: &Risk, of: Option<(&Change, usize)>) -> Html {
     html! {
-        <p class={classes!("risk", risk.severity.name())} data-testid="risk">
-            <strong>{ risk.kind.label() }</strong>{ " " }{ confidence_tag(risk.confidence) }{ " " }
-            if let Some((change, others)) = of {
-                <code>{ text(&change.label()) }</code>
-                if others > 0 { { format!(" and {others} like it") } }
-                <br />
-            }
-            { prose(&risk.explanation) }
-            if let Some(reason) = &risk.accepted { <br /><span class="tag">{ "accepted" }</span>{ " " }{ text(reason) } }
-        </p>
+        <div class={classes!("risk", risk.severity.name())} data-testid="risk">
+            <p>
+                <strong>{ text(risk.kind.label()) }</strong>{ " " }
+                { confidence_tag(risk.confidence) }{ " " }
+                if let Some((change, others)) = of {
+                    <code>{ text(&change.label()) }</code>
+                    if others > 0 { { format!(" and {others} like it") } }
+                    <br />
+                }
+                { prose(&risk.explanation) }
+                if let Some(reason) = &risk.accepted {
+                    <br /><span class="tag">{ "accepted" }</span>{ " " }{ text(reason) }
+                }
+            </p>
+            { rule(risk.rule.as_deref()) }
+        </div>
     }
+}
+
+/// Reports of the first release name no rule.
+pub fn rule(id: Option<&str>) -> Html {
+    html! { if let Some(id) = id { <AboutRule id={id.to_owned()} /> } }
 }
 
 /// The first fix is the one to try; the others are a click away.
@@ -47,8 +61,11 @@ pub fn fixes<'a>(fixes: impl Iterator<Item = (&'a Fix, usize)>) -> Html {
                 <summary>{ prose(&fix.title) }</summary>
                 <p>
                     { prose(&fix.cost) }{ " " }
+                    if !fix.language.is_familiar() {
+                        { format!("The code is in {}. ", text(fix.language.label())) }
+                    }
                     if others > 0 { { format!("The same goes for {others} like it. ") } }
-                    { source_link(fix.source.as_deref()) }
+                    if let Some(source) = &fix.source { { source_link(source) } }
                 </p>
                 <CodeBlock code={fix.code.clone()} what="the fix" />
             </details>

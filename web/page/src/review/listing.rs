@@ -1,5 +1,6 @@
 //! The changes that pass the filter, by story or by module.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -8,11 +9,14 @@ use whyplan_report::prose::count;
 use yew::prelude::*;
 
 use super::change::Changes;
+use super::filter::Facet;
+use super::scene::{Scene, SceneProps, Shared};
 use super::story::StoryCard;
 use super::toolbar::Toolbar;
 use super::view::{Part, ViewEvent};
-use super::{Scene, SceneProps, Shared};
 use crate::widgets::{LongList, severity_badge, text};
+
+const MODULES_OPEN_AT_FIRST: usize = 3;
 
 #[component]
 pub fn Listing(props: &SceneProps) -> Html {
@@ -23,16 +27,23 @@ pub fn Listing(props: &SceneProps) -> Html {
         |(report, filter)| filter.apply(&report.changes),
     ));
     let shown = passes.iter().filter(|passes| **passes).count();
+    let groups = if scene.view.by_module {
+        by_module(scene, &passes)
+    } else {
+        by_story(scene, &passes)
+    };
     html! {
         <section aria-label="Changes" class="listing">
             <Toolbar scene={scene.clone()} />
             if filter.is_active() {
                 <p class="filtered" role="status">
                     { format!("Showing {shown} of {}. ", count(passes.len(), "change")) }
-                    <button class="link" onclick={scene.send.reform(|_| ViewEvent::ClearFilter)}>{ "Show all" }</button>
+                    <button class="link" onclick={scene.send.reform(|_| ViewEvent::ClearFilter)}>
+                        { "Show all" }
+                    </button>
                 </p>
             }
-            { if scene.view.by_module { by_module(scene, &passes) } else { by_story(scene, &passes) } }
+            { groups }
         </section>
     }
 }
@@ -59,7 +70,12 @@ fn by_story(scene: &Scene, passes: &Shared<Vec<bool>>) -> Html {
     };
     let row = Callback::from({
         let (scene, passes) = (scene.clone(), passes.clone());
-        move |index: usize| html! { <StoryCard key={index} scene={scene.clone()} {index} passes={passes.clone()} is_needed={needed == Some(index)} /> }
+        move |index: usize| {
+            html! {
+                <StoryCard key={index} scene={scene.clone()} {index} passes={passes.clone()}
+                    is_needed={needed == Some(index)} />
+            }
+        }
     });
     let folded: usize = noise.iter().map(passing).sum();
     let is_open = needed.is_some_and(|story| noise.contains(&story))
@@ -68,8 +84,10 @@ fn by_story(scene: &Scene, passes: &Shared<Vec<bool>>) -> Html {
         <>
             <LongList items={Rc::new(signal)} row={&row} {needed} starts_in_view=true />
             if folded > 0 {
-                <button class="fold noise" data-stop="" data-testid="noise" aria-expanded={is_open.to_string()} onclick={scene.send.reform(move |_| ViewEvent::Fold(Part::Noise, !is_open))}>
-                    { format!("{} with no effect on what runs: tags, spelling, moves and reads", count(folded, "change")) }
+                <button class="fold noise" data-stop="" data-testid="noise"
+                    aria-expanded={is_open.to_string()} onclick={scene.toggle(Part::Noise, is_open)}>
+                    { count(folded, "change") }
+                    { " with no effect on what runs: tags, spelling, moves and reads" }
                 </button>
                 if is_open { <LongList items={Rc::new(noise)} {row} {needed} /> }
             }
@@ -77,54 +95,55 @@ fn by_story(scene: &Scene, passes: &Shared<Vec<bool>>) -> Html {
     }
 }
 
+fn by_module(scene: &Scene, passes: &[bool]) -> Html {
+    let modules = modules(&scene.report, passes);
+    let items = Rc::new(Vec::from_iter(0..modules.len()));
+    let scene = scene.clone();
+    let row = move |position: usize| module_card(&scene, &modules[position], position);
+    html! { <LongList {items} {row} starts_in_view=true /> }
+}
+
 /// The passing changes of each module, worst module first and worst change first.
 fn modules(report: &Report, passes: &[bool]) -> Vec<Rc<Vec<usize>>> {
     let mut modules: BTreeMap<_, Vec<usize>> = BTreeMap::new();
-    for (index, change) in report
-        .changes
-        .iter()
-        .enumerate()
-        .filter(|(index, _)| passes[*index])
-    {
-        modules
-            .entry((&change.unit, &change.module))
-            .or_default()
-            .push(index);
+    for (index, change) in report.changes.iter().enumerate() {
+        if passes[index] {
+            let module = (&change.unit, &change.module);
+            modules.entry(module).or_default().push(index);
+        }
     }
-    let rank = |index: &usize| std::cmp::Reverse(report.changes[*index].severity);
+    let rank = |index: &usize| Reverse(report.changes[*index].severity);
     let mut modules: Vec<Vec<usize>> = modules.into_values().collect();
-    modules
-        .iter_mut()
-        .for_each(|changes| changes.sort_by_key(rank));
+    for changes in &mut modules {
+        changes.sort_by_key(rank);
+    }
     modules.sort_by_key(|changes| rank(&changes[0]));
     modules.into_iter().map(Rc::new).collect()
 }
 
-fn by_module(scene: &Scene, passes: &[bool]) -> Html {
-    let modules = modules(&scene.report, passes);
-    let items = Rc::new((0..modules.len()).collect::<Vec<_>>());
-    let scene = scene.clone();
-    let row = move |position: usize| {
-        let changes = &modules[position];
-        let (part, worst) = (Part::Module(changes[0]), &scene.report.changes[changes[0]]);
-        let is_open = scene.view.is_open(part, position < 3);
-        let unit = worst
-            .unit
-            .as_ref()
-            .map(|unit| format!("{unit}: "))
-            .unwrap_or_default();
-        html! {
-            <article class={classes!("story", worst.severity.name())} key={changes[0]} data-testid="module">
-                <h2>
-                    <button class="fold" data-stop="" aria-expanded={is_open.to_string()} onclick={scene.send.reform(move |_| ViewEvent::Fold(part, !is_open))}>
-                        { severity_badge(worst.severity) }
-                        <span class="title"><code>{ text(&format!("{unit}{}", super::filter::Facet::Module.of(worst))) }</code></span>
-                        <span class="faint size">{ count(changes.len(), "change") }</span>
-                    </button>
-                </h2>
-                if is_open { <div class="body"><Changes scene={scene.clone()} items={changes.clone()} /></div> }
-            </article>
-        }
+fn module_card(scene: &Scene, changes: &Rc<Vec<usize>>, position: usize) -> Html {
+    let worst = &scene.report.changes[changes[0]];
+    let part = Part::Module(changes[0]);
+    let is_open = scene.view.is_open(part, position < MODULES_OPEN_AT_FIRST);
+    let module = Facet::Module.of(worst);
+    let title = match &worst.unit {
+        Some(unit) => format!("{unit}: {module}"),
+        None => module.to_owned(),
     };
-    html! { <LongList {items} {row} starts_in_view=true /> }
+    html! {
+        <article key={changes[0]} class={classes!("story", worst.severity.name())}
+            data-testid="module">
+            <h2>
+                <button class="fold" data-stop="" aria-expanded={is_open.to_string()}
+                    onclick={scene.toggle(part, is_open)}>
+                    { severity_badge(worst.severity) }
+                    <span class="title"><code>{ text(&title) }</code></span>
+                    <span class="faint size">{ count(changes.len(), "change") }</span>
+                </button>
+            </h2>
+            if is_open {
+                <div class="body"><Changes scene={scene.clone()} items={changes.clone()} /></div>
+            }
+        </article>
+    }
 }

@@ -2,16 +2,17 @@
 
 use std::rc::Rc;
 
-use web_sys::HtmlElement;
 use whyplan_report::kinds::Severity;
 use whyplan_report::link::Target;
 use whyplan_report::prose::count;
 use yew::prelude::*;
 
+use super::arrival::use_arrival;
 use super::chain::Chain;
 use super::change::Changes;
+use super::findings;
+use super::scene::{Scene, Shared};
 use super::view::{Part, ViewEvent};
-use super::{Scene, Shared, findings};
 use crate::widgets::{prose, severity_badge, text};
 
 /// So many stories start open, if they are at least of medium severity. The first always does.
@@ -45,10 +46,12 @@ pub fn StoryCard(props: &Props) -> Html {
     });
     let starts_open = index == 0 || (index < OPEN_AT_FIRST && story.severity >= Severity::Medium);
     let is_open = props.is_needed || scene.view.is_open(part, starts_open);
+    let share = move |_| ViewEvent::Share(Some(Target::Story(index)));
     html! {
         <article class={classes!("story", story.severity.name())} data-testid="story">
             <h2>
-                <button ref={heading} class="fold" data-stop="" aria-expanded={is_open.to_string()} onclick={scene.send.reform(move |_| ViewEvent::Fold(part, !is_open))}>
+                <button ref={heading} class="fold" data-stop="" aria-expanded={is_open.to_string()}
+                    onclick={scene.toggle(part, is_open)}>
                     { severity_badge(story.severity) }
                     <span class="title">{ prose(&story.title) }</span>
                     if let Some(unit) = &story.unit { <span class="tag">{ text(unit) }</span> }
@@ -57,69 +60,44 @@ pub fn StoryCard(props: &Props) -> Html {
             </h2>
             if is_open {
                 { body(props) }
-                <button class="link to-here" onclick={scene.send.reform(move |_| ViewEvent::Share(Some(Target::Story(index))))}>{ "Link to this story" }</button>
+                <button class="link to-here" onclick={scene.send.reform(share)}>
+                    { "Link to this story" }
+                </button>
             }
         </article>
     }
 }
 
 fn body(props: &Props) -> Html {
-    let scene = &props.scene;
-    let story = &scene.report.stories[props.index];
-    let Some(digest) = scene.report.digest(story) else {
+    let (scene, report) = (&props.scene, &props.scene.report);
+    let story = &report.stories[props.index];
+    let Some(digest) = report.digest(story) else {
         return Html::default();
     };
-    let items: Vec<usize> = story
-        .changes
-        .iter()
-        .copied()
-        .filter(|index| props.passes[*index])
-        .collect();
-    let has_chain = story
-        .changes
-        .iter()
-        .any(|index| scene.report.changes[*index].cause.follows.is_some());
+    let members = || story.changes.iter().copied();
     let is_single = story.changes.len() == 1;
+
+    let has_chain = members().any(|index| report.changes[index].cause.follows.is_some());
+    let chain = html! { <Chain report={report.clone()} story={props.index} send={&scene.send} /> };
+    let risks = digest.risks.iter().map(|risk| {
+        let of = (!is_single).then_some((risk.change, risk.others));
+        findings::risk(risk.finding, of)
+    });
+    let fixes = digest.fixes.iter().map(|fix| (fix.finding, fix.others));
+    let items: Vec<usize> = members().filter(|index| props.passes[*index]).collect();
+    let lead = members().find(|index| std::ptr::eq(&report.changes[*index], digest.lead));
+    let changes = html! { <Changes scene={scene.clone()} items={Rc::new(items)} {lead} /> };
     html! {
         <div class="body">
-            { findings::row("Why", findings::cause(&digest.lead.cause)) }
-            if has_chain {
-                { findings::row("Chain", html! { <Chain report={scene.report.clone()} story={props.index} send={&scene.send} /> }) }
-            }
-            if !digest.risks.is_empty() {
-                { findings::row("Risk", digest.risks.iter().map(|it| findings::risk(it.finding, (!is_single).then_some((it.change, it.others)))).collect()) }
-            }
-            if !digest.fixes.is_empty() {
-                { findings::row("Fix", findings::fixes(digest.fixes.iter().map(|it| (it.finding, it.others)))) }
-            }
-            { findings::row(if is_single { "Change" } else { "Changes" }, html! { <Changes scene={scene.clone()} items={Rc::new(items)} lead={story.changes.iter().copied().find(|index| std::ptr::eq(&scene.report.changes[*index], digest.lead))} /> }) }
+            { row("Why", findings::cause(&digest.lead.cause)) }
+            if has_chain { { row("Chain", chain) } }
+            if !digest.risks.is_empty() { { row("Risk", risks.collect()) } }
+            if !digest.fixes.is_empty() { { row("Fix", findings::fixes(fixes)) } }
+            { row(if is_single { "Change" } else { "Changes" }, changes) }
         </div>
     }
 }
 
-/// Gives the reference for an element that takes the focus, and scrolls into view, when `part` is the target.
-#[hook]
-pub fn use_arrival(scene: &Scene, part: Part) -> NodeRef {
-    let node = use_node_ref();
-    use_effect_with(
-        (scene.view.target == Some(part)).then_some(scene.view.journey),
-        {
-            let (node, send) = (node.clone(), scene.send.clone());
-            move |journey| {
-                if let Some((element, journey)) = node.cast::<HtmlElement>().zip(*journey) {
-                    // The lists around it settle their heights first, and need a moment to notice that they are in view.
-                    gloo::timers::callback::Timeout::new(0, move || {
-                        element.scroll_into_view();
-                        let _ = element.focus();
-                        gloo::timers::callback::Timeout::new(300, move || {
-                            send.emit(ViewEvent::Arrived(journey))
-                        })
-                        .forget();
-                    })
-                    .forget();
-                }
-            }
-        },
-    );
-    node
+fn row(heading: &'static str, content: Html) -> Html {
+    html! { <div class="row"><h3>{ heading }</h3><div>{ content }</div></div> }
 }

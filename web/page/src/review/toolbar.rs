@@ -1,19 +1,16 @@
 //! Search, filters and grouping.
 
-use gloo::timers::callback::Timeout;
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use whyplan_report::model::Report;
 use yew::prelude::*;
 
 use super::filter::Facet;
+use super::scene::{SceneProps, Shared};
 use super::view::ViewEvent;
-use super::{SceneProps, Shared};
 use crate::widgets::text;
 
 /// Past this many values, searching serves better than a menu.
 const MOST_OPTIONS: usize = 300;
-/// The others follow a moment later, so that the first render of a large report stays short.
-const FIRST_OPTIONS: usize = 30;
 
 #[component]
 pub fn Toolbar(props: &SceneProps) -> Html {
@@ -25,7 +22,10 @@ pub fn Toolbar(props: &SceneProps) -> Html {
     });
     let group = |label: &'static str, by_module: bool| {
         html! {
-            <button aria-pressed={(view.by_module == by_module).to_string()} onclick={scene.send.reform(move |_| ViewEvent::GroupByModule(by_module))}>{ label }</button>
+            <button aria-pressed={(view.by_module == by_module).to_string()}
+                onclick={scene.send.reform(move |_| ViewEvent::GroupByModule(by_module))}>
+                { label }
+            </button>
         }
     };
     let toggle = {
@@ -34,13 +34,19 @@ pub fn Toolbar(props: &SceneProps) -> Html {
     };
     html! {
         <div class="toolbar" role="search">
-            <input type="search" placeholder="Search  /" aria-label="Search the changes" value={view.filter.text.clone()} {oninput} spellcheck="false" autocomplete="off" />
-            <button class="more-filters" aria-expanded={shows_filters.to_string()} onclick={toggle}>{ "Filters" }</button>
+            <input type="search" placeholder="Search  /" aria-label="Search the changes"
+                value={view.filter.text.clone()} {oninput} spellcheck="false" autocomplete="off" />
+            <button class="more-filters" aria-expanded={shows_filters.to_string()} onclick={toggle}>
+                { "Filters" }
+            </button>
             <div class={classes!("facets", shows_filters.then_some("shown"))}>
                 for facet in Facet::ALL {
-                    <Menu report={scene.report.clone()} {facet} chosen={view.filter.chosen(facet).map(str::to_owned)} send={&scene.send} />
+                    <Menu report={scene.report.clone()} {facet} send={&scene.send}
+                        chosen={view.filter.chosen(facet).map(str::to_owned)} />
                 }
-                <div class="segmented" role="group" aria-label="Group">{ group("By story", false) }{ group("By module", true) }</div>
+                <div class="segmented" role="group" aria-label="Group">
+                    { group("By story", false) }{ group("By module", true) }
+                </div>
             </div>
         </div>
     }
@@ -57,34 +63,22 @@ struct MenuProps {
 #[component]
 fn Menu(props: &MenuProps) -> Html {
     let (facet, node) = (props.facet, use_node_ref());
-    let most = use_state_eq(|| FIRST_OPTIONS);
-    use_effect_with((), {
-        let most = most.setter();
-        move |()| {
-            let later = Timeout::new(200, move || most.set(MOST_OPTIONS));
-            move || drop(later)
-        }
-    });
     // Once the reader has used a menu, its `selected` attributes no longer steer it.
-    use_effect_with(props.chosen.clone(), {
-        let node = node.clone();
-        move |chosen| {
-            node.cast::<HtmlSelectElement>()
-                .iter()
-                .for_each(|menu| menu.set_value(chosen.as_deref().unwrap_or_default()))
+    use_effect_with((props.chosen.clone(), node.clone()), |(chosen, node)| {
+        if let Some(menu) = node.cast::<HtmlSelectElement>() {
+            menu.set_value(chosen.as_deref().unwrap_or_default());
         }
     });
     let onchange = props.send.reform(move |event: Event| {
-        ViewEvent::Choose(
-            facet,
-            Some(event.target_unchecked_into::<HtmlSelectElement>().value())
-                .filter(|value| !value.is_empty()),
-        )
+        let value = event.target_unchecked_into::<HtmlSelectElement>().value();
+        ViewEvent::Choose(facet, (!value.is_empty()).then_some(value))
     });
+    let values = facet.values(&props.report.changes);
+    let class = props.chosen.is_some().then_some("chosen");
     html! {
-        <select ref={node} aria-label={facet.label()} class={classes!(props.chosen.is_some().then_some("chosen"))} {onchange}>
+        <select ref={node} aria-label={facet.label()} {class} {onchange}>
             <option value="">{ format!("Any {}", facet.label().to_ascii_lowercase()) }</option>
-            for (value, count) in facet.values(&props.report.changes).into_iter().take(*most) {
+            for (value, count) in values.into_iter().take(MOST_OPTIONS) {
                 <option value={value.to_owned()}>{ format!("{} ({count})", text(value)) }</option>
             }
         </select>

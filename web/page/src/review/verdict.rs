@@ -1,18 +1,21 @@
 //! The first thing that a reviewer reads: one sentence, advice, and counts that filter.
 
-use whyplan_report::kinds::Severity;
-use whyplan_report::model::Report;
+use std::collections::BTreeMap;
+
+use whyplan_report::kinds::{Action, Severity};
+use whyplan_report::model::{Report, Summary};
 use yew::prelude::*;
 
-use super::SceneProps;
 use super::filter::Facet;
+use super::scene::{Scene, SceneProps};
 use super::view::ViewEvent;
-use crate::widgets::{prose, severity_badge};
+use crate::widgets::{action_tone, prose, severity_badge, text};
 
-const ACTIONS: [&str; 9] = [
+/// The tones of actions, in the order in which their counts stand.
+const TONES: [&str; 9] = [
     "destroy",
     "replace",
-    "unknown action",
+    "unfamiliar",
     "update",
     "create",
     "import",
@@ -20,66 +23,110 @@ const ACTIONS: [&str; 9] = [
     "forget",
     "read",
 ];
+const SHARED: &str = "This is a shared report. It was not checked against a plan here, so trust \
+    it as far as you trust its sender. ";
 
 #[component]
 pub fn VerdictCard(props: &SceneProps) -> Html {
     let (scene, report) = (&props.scene, &props.scene.report);
     let verdict = &report.verdict;
-    let counts = use_memo(report.clone(), |report| {
-        let summary = &report.summary;
-        let is_whole =
-            !report.changes.is_empty() && report.left_out.as_ref().is_none_or(|it| it.changes == 0);
-        let totals = [
-            ("destroy", summary.destroy.saturating_sub(summary.replace)),
-            ("replace", summary.replace),
-            ("update", summary.change),
-            ("create", summary.add.saturating_sub(summary.replace)),
-        ];
-        let values = if is_whole {
-            Facet::Action.values(&report.changes)
-        } else {
-            totals.into_iter().filter(|(_, count)| *count > 0).collect()
-        };
-        ACTIONS
-            .iter()
-            .filter_map(|action| {
-                Some((*action, values.iter().find(|(value, _)| value == action)?.1))
-            })
-            .collect::<Vec<_>>()
-    });
-    let count = |&(action, number): &(&'static str, usize)| {
-        let is_chosen = scene.view.filter.chosen(Facet::Action) == Some(action);
-        let onclick = scene
-            .send
-            .reform(move |_| ViewEvent::Choose(Facet::Action, (!is_chosen).then(|| action.into())));
-        html! {
-            <button class={classes!("count", action.replace(' ', "-"))} aria-pressed={is_chosen.to_string()} {onclick}>
-                <strong>{ number }</strong>{ if action.contains(' ') { format!(" with an {action}") } else { format!(" to {action}") } }
-            </button>
-        }
-    };
+    let counts = use_memo(report.clone(), |report| counts(report));
+    let incomplete = (!verdict.complete).then_some("incomplete");
     html! {
-        <section class={classes!("verdict", verdict.severity.name(), (!verdict.complete).then_some("incomplete"))} data-testid="verdict" aria-label="Verdict" aria-live="polite">
+        <section class={classes!("verdict", verdict.severity.name(), incomplete)}
+            data-testid="verdict" aria-label="Verdict" aria-live="polite">
             <p class="advice">
                 { severity_badge(verdict.severity) }
-                if !verdict.complete { <span class="badge medium"><span aria-hidden="true">{ "◐" }</span>{ "Incomplete" }</span> }
+                if !verdict.complete {
+                    <span class="badge medium">
+                        <span aria-hidden="true">{ "◐" }</span>{ "Incomplete" }
+                    </span>
+                }
                 <span>{ advice(report) }</span>
-                // A verdict that came ahead of its report names no input yet.
-                <button class="share-button" disabled={report.inputs.is_empty() && !report.is_reopened} onclick={scene.send.reform(|_| ViewEvent::Share(None))}>{ "Share" }</button>
+                <button class="share-button" onclick={scene.send.reform(|_| ViewEvent::Share(None))}>
+                    { "Share" }
+                </button>
             </p>
             <h1>{ prose(&verdict.headline) }</h1>
             if !report.warnings.is_empty() {
-                <ul class="warnings">for warning in &report.warnings { <li>{ prose(warning) }</li> }</ul>
+                <ul class="warnings">
+                    for warning in &report.warnings { <li>{ prose(warning) }</li> }
+                </ul>
             }
             if report.is_reopened {
                 <p class="faint" data-testid="shared">
-                    { "This is a shared report. It was not checked against a plan here, so trust it as far as you trust its sender. " }{ report.shortening().unwrap_or_default() }
+                    { SHARED }{ report.shortening().unwrap_or_default() }
                 </p>
             }
             if !counts.is_empty() {
-                <div class="counts" role="group" aria-label="Filter by action">{ for counts.iter().map(count) }</div>
+                <div class="counts" role="group" aria-label="Filter by action">
+                    { for counts.iter().map(|count| count_button(scene, count)) }
+                </div>
             }
         </section>
+    }
+}
+
+/// How many changes have one action.
+struct Count {
+    action: String,
+    tone: String,
+    number: usize,
+}
+
+fn counts(report: &Report) -> Vec<Count> {
+    let left_out = report.left_out.as_ref();
+    if report.changes.is_empty() || left_out.is_some_and(|left_out| left_out.changes > 0) {
+        return totals(&report.summary);
+    }
+    let mut counts = BTreeMap::new();
+    for change in &report.changes {
+        let (action, tone) = (change.action_label(), action_tone(change));
+        let rank = TONES.iter().position(|ranked| *ranked == tone);
+        let count = counts.entry((rank, action)).or_insert_with(|| Count {
+            action: action.to_owned(),
+            tone,
+            number: 0,
+        });
+        count.number += 1;
+    }
+    counts.into_values().collect()
+}
+
+/// For a report that lacks some of its changes.
+fn totals(summary: &Summary) -> Vec<Count> {
+    let totals = [
+        ("destroy", summary.destroy.saturating_sub(summary.replace)),
+        ("replace", summary.replace),
+        ("update", summary.change),
+        ("create", summary.add.saturating_sub(summary.replace)),
+    ];
+    let count = |(action, number): (&str, usize)| Count {
+        action: action.to_owned(),
+        tone: action.to_owned(),
+        number,
+    };
+    let occurring = totals.into_iter().filter(|(_, number)| *number > 0);
+    occurring.map(count).collect()
+}
+
+fn count_button(scene: &Scene, count: &Count) -> Html {
+    let action = count.action.as_str();
+    let is_chosen = scene.view.filter.chosen(Facet::Action) == Some(action);
+    let choice = (!is_chosen).then(|| action.to_owned());
+    let onclick = scene
+        .send
+        .reform(move |_| ViewEvent::Choose(Facet::Action, choice.clone()));
+    let joint = match count.tone.as_str() {
+        _ if action == Action::Unknown.label() => " with an ",
+        "unfamiliar" => " with the action ",
+        _ => " to ",
+    };
+    html! {
+        <button class={classes!("count", &count.tone)} aria-pressed={is_chosen.to_string()}
+            {onclick}>
+            <strong>{ count.number }</strong>{ joint }{ text(action) }
+        </button>
     }
 }
 

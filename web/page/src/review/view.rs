@@ -1,4 +1,5 @@
-//! How the reader has arranged the review. It lives above the lists, whose rows come and go as they scroll.
+//! How the reader has arranged the review. It lives above the lists, whose rows come and go as
+//! they scroll.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -73,9 +74,8 @@ impl Reducible for View {
                 view.folds.insert(part, true);
                 (view.target, view.journey) = (Some(part), view.journey + 1);
             }
-            ViewEvent::Arrived(journey) => {
-                view.target = view.target.filter(|_| journey != view.journey)
-            }
+            ViewEvent::Arrived(journey) if journey == view.journey => view.target = None,
+            ViewEvent::Arrived(_) => {}
             ViewEvent::Share(target) => view.sharing = Some(target),
             ViewEvent::StopSharing => view.sharing = None,
         }

@@ -5,12 +5,7 @@ use gloo::utils::window;
 use wasm_bindgen_futures::JsFuture;
 use yew::prelude::*;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Outcome {
-    Idle,
-    Copied,
-    Failed,
-}
+use super::text::text;
 
 #[derive(Properties, PartialEq)]
 pub struct ButtonProps {
@@ -44,13 +39,22 @@ pub fn CopyButton(props: &ButtonProps) -> Html {
     html! {
         <>
             <button {onclick} aria-live="polite">
-                { if *outcome == Outcome::Copied { "Copied" } else { props.label.as_str() } }<span class="unseen">{ format!(" {}", props.what) }</span>
+                { if *outcome == Outcome::Copied { "Copied" } else { props.label.as_str() } }
+                <span class="unseen">{ format!(" {}", props.what) }</span>
             </button>
             if *outcome == Outcome::Failed {
-                <textarea class="by-hand" readonly=true aria-label="The browser refused to copy, so copy this by hand" value={props.text.clone()} />
+                <textarea class="by-hand" readonly=true value={props.text.clone()}
+                    aria-label="The browser refused to copy, so copy this by hand" />
             }
         </>
     }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Outcome {
+    Idle,
+    Copied,
+    Failed,
 }
 
 #[derive(Properties, PartialEq)]
@@ -62,6 +66,11 @@ pub struct Props {
 #[component]
 pub fn CodeBlock(props: &Props) -> Html {
     // What is copied is what is shown: a crafted report cannot hide control characters in it.
-    let code = AttrValue::from(super::text(&props.code));
-    html! { <div class="code"><pre><code>{ code.clone() }</code></pre><CopyButton text={code} label="Copy" what={&props.what} /></div> }
+    let code = AttrValue::from(text(&props.code));
+    html! {
+        <div class="code">
+            <pre><code>{ code.clone() }</code></pre>
+            <CopyButton text={code} label="Copy" what={&props.what} />
+        </div>
+    }
 }

@@ -23,7 +23,7 @@ pub struct Props {
     /// A row that must exist, because the page is about to scroll to it.
     #[prop_or_default]
     pub needed: Option<usize>,
-    /// Other lists wait a frame to learn whether they are near, which spreads nested ones over several.
+    /// Other lists wait a frame to learn whether they are near the viewport.
     #[prop_or_default]
     pub starts_in_view: bool,
 }
@@ -37,7 +37,11 @@ pub fn LongList(props: &Props) -> Html {
             .map(|item| props.row.emit(*item))
             .collect();
     }
-    html! { for start in (0..props.items.len()).step_by(STRETCH) { <Stretch key={start} list={props.clone()} {start} /> } }
+    html! {
+        for start in (0..props.items.len()).step_by(STRETCH) {
+            <Stretch key={start} list={props.clone()} {start} />
+        }
+    }
 }
 
 #[derive(Properties, PartialEq)]
@@ -50,10 +54,8 @@ struct StretchProps {
 fn Stretch(props: &StretchProps) -> Html {
     let list = &props.list;
     let items = &list.items[props.start..list.items.len().min(props.start + STRETCH)];
-    let (node, is_near) = (
-        use_node_ref(),
-        use_state_eq(|| list.starts_in_view && props.start == 0),
-    );
+    let node = use_node_ref();
+    let is_near = use_state_eq(|| list.starts_in_view && props.start == 0);
     let seen_height = use_mut_ref(|| None::<usize>);
     use_effect_with((), {
         let (node, is_near, seen_height) = (node.clone(), is_near.setter(), seen_height.clone());
@@ -71,12 +73,13 @@ fn Stretch(props: &StretchProps) -> Html {
             let observer =
                 IntersectionObserver::new_with_options(on_cross.as_ref().unchecked_ref(), &options)
                     .ok();
-            observer
-                .iter()
-                .zip(node.cast())
-                .for_each(|(observer, element)| observer.observe(&element));
+            if let (Some(observer), Some(element)) = (&observer, node.cast()) {
+                observer.observe(&element);
+            }
             move || {
-                observer.iter().for_each(IntersectionObserver::disconnect);
+                if let Some(observer) = observer {
+                    observer.disconnect();
+                }
                 drop(on_cross);
             }
         }
@@ -92,11 +95,11 @@ fn Stretch(props: &StretchProps) -> Html {
             } else {
                 format!("{}px", seen_height.borrow().unwrap_or(rows * ROW_HEIGHT))
             };
-            drop(
-                node.cast::<HtmlElement>()
-                    .map(|element| element.style().set_property("height", &height)),
-            );
+            if let Some(element) = node.cast::<HtmlElement>() {
+                let _ = element.style().set_property("height", &height);
+            }
         }
     });
-    html! { <div ref={node}>{ for items.iter().filter(|_| is_shown).map(|item| list.row.emit(*item)) }</div> }
+    let shown = if is_shown { items } else { &[] };
+    html! { <div ref={node}>{ for shown.iter().map(|item| list.row.emit(*item)) }</div> }
 }

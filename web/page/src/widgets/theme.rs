@@ -5,20 +5,22 @@ use yew::prelude::*;
 
 #[component]
 pub fn ThemeButton() -> Html {
-    let is_dark = use_state(|| {
-        window()
-            .match_media("(prefers-color-scheme: dark)")
-            .ok()
-            .flatten()
-            .is_some_and(|query| query.matches())
-    });
-    let onclick = {
-        let is_dark = is_dark.clone();
-        move |_| {
-            let _ = document_element()
-                .set_attribute("data-theme", if *is_dark { "light" } else { "dark" });
-            is_dark.set(!*is_dark);
-        }
+    let is_dark = use_state(system_is_dark);
+    let (label, theme) = if *is_dark {
+        ("Light", "light")
+    } else {
+        ("Dark", "dark")
     };
-    html! { <button class="quiet" {onclick}>{ if *is_dark { "Light" } else { "Dark" } }<span class="unseen">{ " theme" }</span></button> }
+    let onclick = move |_| {
+        let _ = document_element().set_attribute("data-theme", theme);
+        is_dark.set(!*is_dark);
+    };
+    html! {
+        <button class="quiet" {onclick}>{ label }<span class="unseen">{ " theme" }</span></button>
+    }
+}
+
+fn system_is_dark() -> bool {
+    let query = window().match_media("(prefers-color-scheme: dark)");
+    query.ok().flatten().is_some_and(|query| query.matches())
 }
