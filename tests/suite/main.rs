@@ -1,6 +1,7 @@
 //! Tests of the crates together, through the public interface and the report's JSON.
 #![allow(clippy::unwrap_used)]
 
+mod architecture;
 mod bad_input;
 mod comment;
 mod corpus;
