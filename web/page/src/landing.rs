@@ -47,11 +47,11 @@ pub fn Landing(props: &Props) -> Html {
             <section>
                 <h2>{ "Or open an example" }</h2>
                 <ul class="examples">
-                    for example in EXAMPLES {
+                    for example in EXAMPLES.iter() {
                         <li>
                             <button data-testid="example" onclick={onclick(example)}>
-                                <strong>{ prose(example.title) }</strong>
-                                <span>{ prose(example.symptom) }</span>
+                                <strong>{ prose(&example.title) }</strong>
+                                <span>{ prose(&example.symptom) }</span>
                             </button>
                         </li>
                     }
