@@ -196,8 +196,8 @@ fn the_comment_leads_with_the_verdict_then_stories_then_folded_diffs() {
         typed(&report).verdict
     );
 
-    let unlinked = markdown::render(&typed(&report), None, &Links::NoViewer);
-    assert!(unlinked.contains("`--viewer-url`") && !unlinked.contains("#r="));
+    let unlinked = markdown::render(&typed(&report), None, &Links::Never);
+    assert!(!unlinked.contains("viewer") && !unlinked.contains("#r="));
 }
 
 #[test]

@@ -3,12 +3,14 @@
 
 mod architecture;
 mod bad_input;
+mod blame;
 mod comment;
 mod corpus;
 mod fixes;
 mod forms;
 mod founding;
 mod handover;
+mod harmless;
 mod links;
 mod mangled;
 mod newer;

@@ -106,8 +106,8 @@ fn a_lost_database_outranks_a_placeholder_and_its_tags_are_no_risk() {
         ),
         update(
             "aws_db_instance.tagged",
-            json!({"tags": {"a": "1"}}),
-            json!({"tags": {"a": "2"}}),
+            json!({"tags": {"owner": "ann"}}),
+            json!({"tags": {"owner": "bo"}}),
         ),
         delete("azurerm_mssql_database.lost", json!({"name": "a"})),
     ]));
@@ -296,7 +296,10 @@ fn fifty_instances_with_one_change_are_one_story() {
     });
     let report = report(plan(instances));
     assert_eq!(items(&report["stories"]).len(), 1);
-    assert_says(&report["stories"][0]["title"], &["and 49 like it"]);
+    assert_says(
+        &report["stories"][0]["title"],
+        &["`aws_instance.a[*]`", "and 46 more"],
+    );
 }
 
 #[test]
@@ -336,13 +339,29 @@ fn counters_say_which_version_the_apply_makes() {
         ("aws_mq_configuration.a", "latest_revision", json!(3)),
         ("helm_release.a", "metadata", json!([{"revision": 3}])),
     ] {
-        let raised = only(entry(
+        let raised = entry(
             address,
             &["update"],
             json!({"data": "a", counter: old}),
             json!({"data": "b"}),
             json!({"after_unknown": {counter: true}}),
-        ));
+        );
+        let follower = entry(
+            "a_b.follower",
+            &["update"],
+            json!({"follows": 3}),
+            json!({}),
+            json!({"after_unknown": {"follows": true}}),
+        );
+        let mut plan = plan([raised, follower]);
+        plan["configuration"] = json!({"root_module": {"resources": [{
+            "mode": "managed",
+            "type": "a_b",
+            "name": "follower",
+            "expressions": {"follows": {"references": [format!("{address}.{counter}"), address]}},
+        }]}});
+        let report = report(plan);
+        let raised = change(&report, address);
         assert_eq!(
             [&raised["versions"][0]["kind"], &raised["versions"][0]["to"]],
             ["counter", "4"],

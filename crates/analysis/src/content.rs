@@ -149,8 +149,22 @@ fn plain_scalar(text: &str) -> Value {
         Yaml::Boolean(flag) => Value::Bool(flag),
         // As it is spelled, because parsers disagree on what `010` or `1e3` is.
         Yaml::Integer(_) | Yaml::Real(_) => Value::Number(text.into()),
+        // Kept apart from the quoted string, which it is not to Helm, Kubernetes or Ansible.
+        _ if is_typed_in_yaml_1_1(text) => Value::Number(text.into()),
         _ => Value::string(text),
     }
+}
+
+/// YAML 1.1 has more booleans and nulls, and reads `1_000`, `22:22` and dates as no strings.
+fn is_typed_in_yaml_1_1(text: &str) -> bool {
+    const WORDS: [&str; 9] = ["y", "n", "yes", "no", "on", "off", "true", "false", "null"];
+    let digits = text.trim_start_matches(['+', '-']);
+    let is_numeral = digits.starts_with(|first: char| first.is_ascii_digit())
+        && digits
+            .bytes()
+            .all(|byte| byte.is_ascii_digit() || b"_:.+-bTZ".contains(&byte))
+        && digits.matches('.').count() <= 1;
+    is_numeral || WORDS.iter().any(|word| word.eq_ignore_ascii_case(text))
 }
 
 fn map_of(items: Vec<Value>) -> Option<Value> {

@@ -1,5 +1,7 @@
 //! Recognises what a string is by its shape: an id, a date, a hash.
 
+const LONGEST_MOMENT: usize = "2026-01-31T12:00:00.123456789".len();
+
 /// `ami-0abc…`, `subnet-0abc…`: the part before the hexadecimal digits.
 pub fn id_prefix(text: &str) -> Option<&str> {
     let (prefix, digits) = text.rsplit_once('-')?;
@@ -43,6 +45,7 @@ pub fn moment(text: &str) -> Option<String> {
         .find_map(|(at, _)| {
             let run = text[at..]
                 .chars()
+                .take(LONGEST_MOMENT)
                 .take_while(|letter| letter.is_ascii_digit() || "-:T ._".contains(*letter));
             let run: String = run.collect();
             let is_laid_out = run

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use whyplan_plan::{Action, Reason};
 use whyplan_report::kinds::{CauseKind, Severity};
 
-use crate::findings::{Causes, Follows};
-use crate::judge::Judgement;
+use crate::findings::Follows;
+use crate::judge::{Judgement, OnlyTags};
 use crate::subject::Subject;
 use crate::unit::Unit;
 
@@ -32,6 +32,7 @@ pub enum Theme<'a> {
         action: &'a Action,
         cause: CauseKind,
         attribute: Option<&'a str>,
+        is_mixed: bool,
     },
     ModuleRemoved(Option<&'a str>),
     DestroyPlan,
@@ -39,7 +40,7 @@ pub enum Theme<'a> {
     Created,
     Imported,
     Forgotten,
-    Labels,
+    Tags(OnlyTags),
     SameMeaning,
     Moved,
     Read,
@@ -59,12 +60,7 @@ pub fn gather<'a>(unit: &'a Unit<'_>, judgements: &[Judgement<'a>]) -> Vec<Story
         }
         chain.sort_by_key(|index| judgements[*index].chain.depth);
         let is_quiet = chain.len() == 1 && judgements[head].risks.is_empty();
-        let theme = theme(
-            unit,
-            &unit.subjects[head],
-            judgements[head].causes,
-            is_quiet,
-        );
+        let theme = theme(unit, &unit.subjects[head], &judgements[head], is_quiet);
         let position = *positions.entry(theme).or_insert(groups.len());
         if position == groups.len() {
             groups.push((theme, Vec::new()));
@@ -96,14 +92,22 @@ pub fn gather<'a>(unit: &'a Unit<'_>, judgements: &[Judgement<'a>]) -> Vec<Story
 fn theme<'a>(
     unit: &Unit<'_>,
     head: &'a Subject<'a>,
-    causes: &'a Causes,
+    judgement: &Judgement<'a>,
     is_quiet: bool,
 ) -> Theme<'a> {
-    let (change, main) = (head.change, &causes.main);
+    let (change, causes, main) = (head.change, judgement.causes, &judgement.causes.main);
     if let Some(Follows::Source(address)) = &main.follows {
         return Theme::Source(&address.text);
     }
     let is_edit = main.kind == CauseKind::Edit;
+    let is_mixed = causes.is_mixed(head);
+    let is_quiet = is_quiet && !is_mixed;
+    if is_quiet
+        && is_edit
+        && let Some(only_tags) = judgement.only_tags
+    {
+        return Theme::Tags(only_tags);
+    }
     let is_same =
         || main.kind == CauseKind::Equivalent && causes.substantial(head).next().is_none();
     match &change.action {
@@ -112,7 +116,6 @@ fn theme<'a>(
         Action::NoOp if is_quiet => Theme::Moved,
         Action::Read if is_quiet => Theme::Read,
         Action::Forget if is_quiet => Theme::Forgotten,
-        Action::Update if is_quiet && is_edit && causes.is_only_labels(head) => Theme::Labels,
         Action::Update if is_quiet && is_same() => Theme::SameMeaning,
         Action::Delete if is_edit && change.reason == Some(Reason::NoModule) => {
             Theme::ModuleRemoved(
@@ -132,6 +135,7 @@ fn theme<'a>(
             action,
             cause: main.kind,
             attribute: causes.delta.map(|index| head.deltas[index].path.top()),
+            is_mixed,
         },
     }
 }
@@ -141,7 +145,7 @@ impl Theme<'_> {
     pub fn is_noise(self) -> bool {
         matches!(
             self,
-            Self::Labels | Self::SameMeaning | Self::Moved | Self::Read
+            Self::Tags(OnlyTags::Describing) | Self::SameMeaning | Self::Moved | Self::Read
         )
     }
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 use whyplan_knowledge::{Common, Condition, Counter, Defect, Knowledge, Release, Traits};
 use whyplan_plan::{
-    Action, Address, Mode, ModuleCall, Order, Plan, ResourceChange, ResourceConfig,
+    Action, Address, Mode, ModuleCall, Order, Plan, ResourceChange, ResourceConfig, Step,
 };
 
 use crate::diff::{self, Delta};
@@ -108,6 +108,25 @@ impl Subject<'_> {
     /// Tags, labels and the attributes that repeat them.
     pub fn is_label(&self, delta: &Delta) -> bool {
         self.common.labels.matches(&delta.dotted)
+    }
+
+    /// Whether the old value is no tag of the object's own, but a provider's former default tag. The
+    /// refresh files that under the own tags once the default is edited, while the merged map stays.
+    pub fn is_default_read_back(&self, delta: &Delta) -> bool {
+        let (Some(record), [_, key]) = (self.drift, &delta.path[..]) else {
+            return false;
+        };
+        if !delta.after.is_null() || !record.before.at(&delta.path).is_null() {
+            return false;
+        }
+        let mut mirrors = self.common.mirrors.iter();
+        mirrors.any(|(mirror, original)| {
+            let path = [Step::key(mirror), key.clone()];
+            let (saved, planned) = (record.before.at(&path), self.change.after.at(&path));
+            // Text hides what a drift leaves alone, but shows a default that is still set.
+            let is_still_set = saved.is_hidden() && planned.text().is_some();
+            original == delta.path.top() && (saved.same_as(&delta.before) || is_still_set)
+        })
     }
 
     /// Whether `delta` is about the attribute that names the object.

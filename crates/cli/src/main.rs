@@ -98,7 +98,7 @@ fn print_report(report: &Report, options: &Options, settings: &Settings) -> Resu
         Format::Text => print_coloured(&text::render(report, text::width(), options.verbose)),
         Format::Json => print_json(report),
         Format::Markdown => {
-            let links = links.unwrap_or(Links::NoViewer);
+            let links = links.unwrap_or(Links::Never);
             print(&markdown::render(
                 report,
                 Some(settings.comment_limit),

@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use crate::guess::Words;
+use crate::ids::Ids;
 use crate::pattern::{Condition, Patterns, Reasons};
 use crate::secrets::SecretSigns;
+use crate::tagging::Tagging;
 use crate::words::Term;
 
 #[derive(Debug, Deserialize)]
@@ -14,6 +16,7 @@ use crate::words::Term;
 pub struct Common {
     pub labels: Patterns,
     pub tags: Patterns,
+    pub tagging: Tagging,
     /// Attributes that repeat another, with the provider's defaults merged in.
     pub mirrors: BTreeMap<String, String>,
     pub names: Vec<Term>,
@@ -22,6 +25,9 @@ pub struct Common {
     pub ordered: Patterns,
     pub dns_names: Patterns,
     pub caseless: Patterns,
+    pub files: Patterns,
+    pub yaml: Patterns,
+    pub computed: Patterns,
     pub versions: Patterns,
     pub images: Patterns,
     pub added_defaults: Patterns,
@@ -57,13 +63,6 @@ pub struct Links {
     pub read_results: BTreeMap<String, Vec<String>>,
 }
 
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Ids {
-    prefixes: Vec<String>,
-    caseless_prefixes: Vec<String>,
-}
-
 /// The keys of an access policy.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -90,20 +89,5 @@ impl Links {
 
     pub fn is_about_counter(&self, attribute: &str) -> bool {
         self.counters.iter().any(|word| attribute.contains(word))
-    }
-}
-
-impl Ids {
-    /// Whether `text` is the full id of a cloud object.
-    pub fn is_full(&self, text: &str) -> bool {
-        self.is_caseless(text) || self.prefixes.iter().any(|start| text.starts_with(start))
-    }
-
-    /// Whether `text` is a full id in which letter case means nothing.
-    pub fn is_caseless(&self, text: &str) -> bool {
-        self.caseless_prefixes.iter().any(|prefix| {
-            text.get(..prefix.len())
-                .is_some_and(|start| start.eq_ignore_ascii_case(prefix))
-        })
     }
 }

@@ -22,7 +22,6 @@ pub struct Defect {
     pub from: Option<Wanted>,
     pub to: Option<Wanted>,
     /// Only a diff that the general rules give this cause is the defect.
-    #[serde(default, deserialize_with = "crate::kinds::cause")]
     pub looks_like: Option<CauseKind>,
     /// The diff looks just like a real edit. This says how to tell the two apart.
     pub how_to_tell: Option<Phrase>,

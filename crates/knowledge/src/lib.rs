@@ -9,13 +9,14 @@ mod changelog;
 mod common;
 mod defect;
 mod guess;
-mod kinds;
+mod ids;
 #[cfg(test)]
 mod lint;
 mod pack;
 mod pattern;
 mod release;
 mod secrets;
+mod tagging;
 mod traits;
 mod words;
 

@@ -13,14 +13,38 @@ use whyplan_plan::Provider;
 pub struct Version(Vec<u64>);
 
 /// Whether `version` is lower in a part that both have: `15.4` is older than `15.7`, and `15` is not.
+/// Hashes and other opaque ids have no order.
 pub fn is_older(version: &str, than: &str) -> bool {
     let Some((ours, theirs)) = Version::parse(version).zip(Version::parse(than)) else {
         return false;
     };
+    let lead = |text: &str| {
+        text.chars()
+            .take_while(|letter| !letter.is_ascii_digit())
+            .collect::<String>()
+    };
+    let [our_lead, their_lead] =
+        [version, than].map(|text| lead(text.trim_start_matches(['v', 'V'])));
+    if is_opaque(version) || is_opaque(than) || !our_lead.eq_ignore_ascii_case(&their_lead) {
+        return false;
+    }
     let mut parts = ours.0.iter().zip(&theirs.0);
     parts
         .find(|(ours, theirs)| ours != theirs)
         .is_some_and(|(ours, theirs)| ours < theirs)
+}
+
+/// Whether its first word with a digit is a jumble, as `3sL4kq` and `1c9e04b` are and `python3` is not.
+fn is_opaque(text: &str) -> bool {
+    let mut words = text.split(|letter: char| !letter.is_ascii_alphanumeric());
+    let word = words.find(|word| word.contains(|letter: char| letter.is_ascii_digit()));
+    let word = word.unwrap_or_default().as_bytes();
+    let turns = word
+        .windows(2)
+        .filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit());
+    let is_hex = word.len() >= 7 && word.iter().all(u8::is_ascii_hexdigit);
+    let is_uuid = text.len() == 36 && text.matches('-').count() == 4;
+    is_uuid || turns.count() > if is_hex { 0 } else { 2 }
 }
 
 impl Version {
@@ -214,5 +238,21 @@ mod tests {
         assert!(is_older("13.7", "13.10"));
         assert!(is_older("POSTGRES_14", "POSTGRES_15"));
         assert!(!is_older("15", "15.7"));
+        assert!(is_older("1.27.3-gke.100", "v1.28.1") && is_older("nodejs18.x", "nodejs20.x"));
+    }
+
+    #[test]
+    fn opaque_ids_and_other_products_have_no_order() {
+        for (one, other) in [
+            ("2Hq7wPz.Kc41", "8bNv3Ty_Qm90"),
+            ("1c9e04b", "7000abc"),
+            (
+                "11111111-aaaa-4bbb-8ccc-dddddddddddd",
+                "99999999-aaaa-4bbb-8ccc-dddddddddddd",
+            ),
+            ("python3.12", "nodejs20.x"),
+        ] {
+            assert!(!is_older(one, other) && !is_older(other, one), "{one}");
+        }
     }
 }

@@ -28,7 +28,6 @@ pub struct Traits {
     pub grants_if: Option<Condition>,
     pub attachment: bool,
     pub published: bool,
-    #[serde(deserialize_with = "crate::kinds::severity")]
     pub at_most: Option<Severity>,
     pub destroy_note: Option<Phrase>,
 

@@ -3,6 +3,7 @@
 
 use std::cmp::Reverse;
 
+use crate::addresses;
 use crate::kinds::CauseKind;
 use crate::model::{Change, Fix, Report, Risk, Story, VersionNote};
 
@@ -16,12 +17,12 @@ pub struct Digest<'a> {
     pub fixes: Vec<Shared<'a, Fix>>,
 }
 
-/// A finding about `change`, which `others` more changes of the story have in like form.
+/// A finding about `change`, which `others` of the story have in like form.
 #[derive(Debug)]
 pub struct Shared<'a, T> {
     pub finding: &'a T,
     pub change: &'a Change,
-    pub others: usize,
+    pub others: Vec<&'a Change>,
 }
 
 impl Report {
@@ -53,17 +54,28 @@ impl Report {
 }
 
 impl<T> Shared<'_, T> {
-    /// " in `a` and 2 like it", where the story has several changes. `code` sets the address.
-    pub fn place(&self, story: &Story, code: fn(&str) -> String) -> String {
+    /// " in `a[*]` (`x`, `y`)", where the story has several changes. It is part of a sentence.
+    pub fn place(&self, story: &Story) -> String {
         if story.changes.len() <= 1 {
             return String::new();
         }
-        let address = code(&self.change.label());
-        match self.others {
-            0 => format!(" in {address}"),
-            others => format!(" in {address} and {others} like it"),
-        }
+        format!(" in {}", self.addresses())
     }
+
+    /// The changes that have the finding, as part of a sentence.
+    pub fn addresses(&self) -> String {
+        named([self.change].into_iter().chain(self.others.iter().copied()))
+    }
+
+    /// A sentence that names the other changes which a fix is for.
+    pub fn same_goes(&self) -> Option<String> {
+        let others = named(self.others.iter().copied());
+        (!self.others.is_empty()).then(|| format!("The same goes for {others}."))
+    }
+}
+
+fn named<'a>(changes: impl Iterator<Item = &'a Change>) -> String {
+    addresses::several(&changes.map(Change::label).collect::<Vec<_>>())
 }
 
 fn lead<'a>(story: &Story, changes: &[&'a Change]) -> Option<&'a Change> {
@@ -87,7 +99,7 @@ fn distinct_fixes<'a>(changes: &[&'a Change]) -> Vec<Shared<'a, Fix>> {
         // One provider upgrade, or one list of `moved` blocks, serves all the changes that ask for
         // it.
         if code.contains("moved {") || !code.contains("resource \"") {
-            fix.others = 0;
+            fix.others.clear();
         }
         fixes.push(fix);
     }
@@ -109,11 +121,11 @@ fn gather<'a, T, K: PartialEq>(
                     && key(earlier.finding) == key(finding)
             };
             match gathered.iter_mut().find(is_alike) {
-                Some(earlier) => earlier.others += 1,
+                Some(earlier) => earlier.others.push(change),
                 None => gathered.push(Shared {
                     finding,
                     change,
-                    others: 0,
+                    others: Vec::new(),
                 }),
             }
         }

@@ -5,6 +5,8 @@
 
 mod about;
 #[doc(hidden)]
+pub mod addresses;
+#[doc(hidden)]
 pub mod digest;
 #[cfg(feature = "html")]
 #[doc(hidden)]

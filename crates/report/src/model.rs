@@ -375,6 +375,13 @@ impl DiffRow {
     }
 }
 
+impl Drift {
+    /// False where only nulls became empty, so that nothing changed outside.
+    pub fn is_real(&self) -> bool {
+        self.matters || self.action != Action::Update || !self.diff.is_empty()
+    }
+}
+
 impl Fix {
     /// The title and the cost, and the language where it is unfamiliar.
     pub fn sentences(&self) -> String {

@@ -38,6 +38,8 @@ pub struct Sameness {
     /// Completes "differs only in …".
     pub difference: &'static str,
     pub confidence: Confidence,
+    /// Completes "unless …", where the input cannot show that the meaning stays.
+    pub doubt: Option<&'static str>,
 }
 
 impl Delta {
@@ -45,6 +47,12 @@ impl Delta {
     /// are not set.
     pub fn is_between_zeros(&self) -> bool {
         self.before.is_zero() && self.after.is_zero() && !self.is_element()
+    }
+
+    /// Whether nothing that matters is left of the difference.
+    pub fn is_surely_same(&self) -> bool {
+        self.sameness
+            .is_some_and(|sameness| sameness.doubt.is_none())
     }
 
     pub fn is_element(&self) -> bool {

@@ -1,250 +1,186 @@
 //! Whether two different values mean the same. When in doubt they do not.
 
-use whyplan_knowledge::{Common, Policy, Traits, glob};
-use whyplan_plan::{Hidden, Value};
-use whyplan_report::kinds::Confidence;
+use whyplan_knowledge::{Common, Traits};
+use whyplan_plan::Value;
+use whyplan_report::kinds::Confidence::{self, Certain, Likely, Possible};
 
 use super::delta::{Delta, DeltaKind, Sameness};
+use super::dialects;
 use super::walk::pairs;
 use crate::{content, shapes};
 
-const fn certain(difference: &'static str) -> Option<Sameness> {
+/// What is known about the object whose attributes are compared.
+pub struct Context<'a> {
+    pub traits: &'a Traits,
+    pub common: &'a Common,
+    /// The object before the change.
+    pub object: &'a Value,
+}
+
+fn only_in(difference: &'static str, confidence: Confidence) -> Option<Sameness> {
     Some(Sameness {
         difference,
-        confidence: Confidence::Certain,
+        confidence,
+        doubt: None,
     })
 }
 
-const fn likely(difference: &'static str) -> Option<Sameness> {
+/// The same, unless `doubt`. Such a difference is never folded away.
+fn doubted(sameness: Option<Sameness>, doubt: &'static str) -> Option<Sameness> {
     Some(Sameness {
-        difference,
-        confidence: Confidence::Likely,
+        confidence: Possible,
+        doubt: Some(doubt),
+        ..sameness?
     })
 }
 
-pub fn sameness(delta: &Delta, traits: &Traits, common: &Common) -> Option<Sameness> {
-    let (before, after, dotted) = (&delta.before, &delta.after, delta.dotted.as_str());
+pub fn sameness(delta: &Delta, context: &Context<'_>) -> Option<Sameness> {
+    let (common, dotted) = (context.common, delta.dotted.as_str());
     match delta.kind {
-        DeltaKind::Mark => return certain("whether it is marked sensitive"),
+        DeltaKind::Mark => return only_in("whether it is marked sensitive", Certain),
         DeltaKind::Order => {
-            let is_set = traits.unordered.matches(dotted)
+            let is_set = context.traits.unordered.matches(dotted)
                 || (common.unordered.matches(dotted) && !common.ordered.matches(dotted));
-            return if is_set {
-                likely("the order of its elements")
-            } else {
-                None
-            };
+            return is_set.then(|| only_in("the order of its elements", Likely))?;
         }
         DeltaKind::Value | DeltaKind::ByPosition => {}
     }
-    if before.is_empty() && after.is_empty() && delta.is_between_zeros() {
-        return likely("being null or empty");
+    if delta.before.is_empty() && delta.after.is_empty() && delta.is_between_zeros() {
+        return only_in("being null or empty", Likely);
     }
-    if let Some((old, new)) = content::documents(before, after) {
-        let (old, new) = (&*old.value, &*new.value);
-        // A document is read by a program, to which `1` is not `"1"`.
-        let is_respelled = |part: &Delta| {
-            if part.before.as_str().is_none() || part.after.as_str().is_none() {
-                return None;
-            }
-            same_scalars(part, common)
-        };
-        return same_documents(old, new, dotted, traits, &common.policy).or_else(|| {
-            let parts: Option<Vec<Sameness>> =
-                pairs(old, new, common).iter().map(is_respelled).collect();
-            parts?.first().copied()
-        });
+    let sameness = match content::documents(&delta.before, &delta.after) {
+        Some((old, new)) if old.format == "JSON" && new.format == "JSON" => {
+            same_documents(&old.value, &new.value, dotted, context)
+        }
+        // Much that is not YAML parses as YAML, and its order or its layout may matter.
+        Some((old, new)) if common.yaml.matches(dotted) => {
+            return same_documents(&old.value, &new.value, dotted, context);
+        }
+        _ => same_scalars(delta, context),
+    };
+    if common.files.matches(dotted) {
+        return doubted(sameness, "a program depends on the exact text");
     }
-    same_scalars(delta, common)
-}
-
-fn same_scalars(delta: &Delta, common: &Common) -> Option<Sameness> {
-    let (old, new) = delta.texts()?;
-    let dotted = delta.dotted.as_str();
-    let is_host_name = old.trim_end_matches('.').contains('.')
-        && old
-            .bytes()
-            .all(|byte| byte.is_ascii_alphanumeric() || b"-_.*".contains(&byte));
-    let is_caseless =
-        common.ids.is_caseless(old) || shapes::is_uuid(old) || common.caseless.matches(dotted);
-    // Space at the ends of a name or a secret counts; around prose, a script or a key it does not.
-    let is_prose = (old.trim().contains([' ', '\n']) || new.trim().contains('\n'))
-        && !delta.before.is_sensitive();
-    if old == new {
-        likely("being written as a string or not")
-    } else if is_prose
-        && (old.trim_end() == new.trim_end() || (old.trim() == new.trim() && !old.contains('\n')))
-    {
-        likely("white space at its ends")
-    } else if is_caseless && old.eq_ignore_ascii_case(new) {
-        likely("letter case")
-    } else if common.caseless.matches(dotted)
-        && old
-            .replace(' ', "")
-            .eq_ignore_ascii_case(&new.replace(' ', ""))
-    {
-        likely("letter case and spaces")
-    } else if is_host_name && old.trim_end_matches('.') == new.trim_end_matches('.') {
-        likely("a trailing dot")
-    } else if is_host_name
-        && common.dns_names.matches(dotted)
-        && old
-            .trim_end_matches('.')
-            .eq_ignore_ascii_case(new.trim_end_matches('.'))
-    {
-        likely("letter case")
-    } else if is_short_form(old, new, common) || is_short_form(new, old, common) {
-        likely("naming the same object by its full id or its short name")
-    } else {
-        same_when_decoded(old, new)
-    }
-}
-
-fn is_short_form(short: &str, long: &str, common: &Common) -> bool {
-    let is_name = short.contains(|letter: char| letter.is_ascii_alphabetic());
-    is_name
-        && common.ids.is_full(long)
-        && long
-            .strip_suffix(short)
-            .is_some_and(|rest| rest.ends_with(['/', ':']))
-}
-
-fn same_when_decoded(old: &str, new: &str) -> Option<Sameness> {
-    let (old, new) = (content::unwrap(old), content::unwrap(new));
-    // Encoding what was plain, or the reverse, changes what the machine receives.
-    if !old.layers.is_empty() && old.layers == new.layers && old.text == new.text {
-        likely("how it is compressed")
-    } else {
-        None
-    }
+    sameness
 }
 
 fn same_documents(
     old: &Value,
     new: &Value,
     dotted: &str,
-    traits: &Traits,
-    policy: &Policy,
+    context: &Context<'_>,
 ) -> Option<Sameness> {
     if old.has_unknown() || new.has_unknown() {
         return None;
     }
     if old.same_as(new) {
-        return certain("key order or white space");
+        return only_in("key order or white space", Certain);
     }
-    let is_policy = |document: &Value| {
-        let statements = document
-            .as_map()
-            .and_then(|map| map.get(&policy.statements));
-        statements.is_some()
+    if dialects::is_same_policy(old, new, &context.common.policy) {
+        return only_in("order and spelling that IAM disregards", Likely);
+    }
+    if dialects::is_stored_alike(old, new, dotted, context.traits) {
+        return only_in("defaults and ordering that the service fills in", Likely);
+    }
+    // A document is read by a program, to which `1` is not `"1"`.
+    let respelled = |part: &Delta| {
+        part.before.as_str().and(part.after.as_str())?;
+        same_scalars(part, context)
     };
-    if is_policy(old) && is_policy(new) {
-        let is_same = policy_form(old, "", policy) == policy_form(new, "", policy);
-        return if is_same {
-            likely("order and spelling that IAM disregards")
-        } else {
-            None
-        };
+    let parts: Option<Vec<Sameness>> = pairs(old, new, context.common)
+        .iter()
+        .map(respelled)
+        .collect();
+    parts?.into_iter().min_by_key(|part| part.confidence)
+}
+
+fn same_scalars(delta: &Delta, context: &Context<'_>) -> Option<Sameness> {
+    let (old, new) = delta.texts()?;
+    if old == new {
+        let sameness = only_in("being written as a string or not", Likely);
+        return doubted(sameness, "what takes the value tells the two types apart");
     }
-    let prefix = format!("{dotted}.");
-    let has_dialect = traits
-        .document_defaults
-        .0
-        .keys()
-        .any(|pattern| pattern.starts_with(&prefix));
-    let is_same =
-        has_dialect && stored_form(old, dotted, traits) == stored_form(new, dotted, traits);
-    if is_same {
-        likely("defaults and ordering that the service fills in")
-    } else {
-        None
+    if is_padded_prose(old, new) && !delta.before.is_sensitive() {
+        return only_in("white space at its ends", Likely);
+    }
+    same_but_for_case(old, new, &delta.dotted, context.common)
+        .or_else(|| same_host(old, new, &delta.dotted, context.common))
+        .or_else(|| same_object(old, new, context))
+        .or_else(|| same_object(new, old, context))
+        .or_else(|| same_when_decoded(old, new))
+}
+
+/// Space at the ends of a name counts; around prose, a script or a key it does not.
+fn is_padded_prose(old: &str, new: &str) -> bool {
+    let is_prose = old.trim().contains([' ', '\n']) || new.trim().contains('\n');
+    let is_one_line = !old.contains('\n');
+    is_prose && (old.trim_end() == new.trim_end() || (is_one_line && old.trim() == new.trim()))
+}
+
+fn same_but_for_case(old: &str, new: &str, dotted: &str, common: &Common) -> Option<Sameness> {
+    let is_loose = common.caseless.matches(dotted);
+    let is_caseless = is_loose || common.ids.is_caseless(old) || shapes::is_uuid(old);
+    if is_caseless && old.eq_ignore_ascii_case(new) {
+        return only_in("letter case", Likely);
+    }
+    if is_loose
+        && old
+            .replace(' ', "")
+            .eq_ignore_ascii_case(&new.replace(' ', ""))
+    {
+        return only_in("letter case and spaces", Likely);
+    }
+    None
+}
+
+fn same_host(old: &str, new: &str, dotted: &str, common: &Common) -> Option<Sameness> {
+    let (old, new) = (old.trim_end_matches('.'), new.trim_end_matches('.'));
+    let is_host_letter = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.*".contains(&byte);
+    if !old.contains('.') || !old.bytes().all(is_host_letter) {
+        return None;
+    }
+    if old == new {
+        return only_in("a trailing dot", Likely);
+    }
+    if common.dns_names.matches(dotted) && old.eq_ignore_ascii_case(new) {
+        return only_in("letter case", Likely);
+    }
+    None
+}
+
+/// A short name means the object of that name in the subject's own account, project or group.
+fn same_object(short: &str, long: &str, context: &Context<'_>) -> Option<Sameness> {
+    let ids = &context.common.ids;
+    let place = long.strip_suffix(short)?;
+    let is_name = short.contains(|letter: char| letter.is_ascii_alphabetic());
+    if !is_name || !ids.is_full(long) || !place.ends_with(['/', ':']) {
+        return None;
+    }
+    let sameness = only_in(
+        "naming the same object by its full id or its short name",
+        Likely,
+    );
+    let own_ids = ids
+        .own
+        .iter()
+        .filter_map(|name| context.object.attribute(name).as_str());
+    match ids.is_beside(place, own_ids) {
+        Some(true) => sameness,
+        Some(false) => None,
+        None => doubted(
+            sameness,
+            "the full id is in another account, project or region",
+        ),
     }
 }
 
-/// An IAM policy, written one way: every list is a set, and one element stands for a list of one.
-fn policy_form(value: &Value, key: &str, policy: &Policy) -> Value {
-    match value.plain() {
-        Value::List(items) => {
-            let mut items = sorted(
-                items
-                    .iter()
-                    .map(|item| policy_form(item, key, policy))
-                    .collect(),
-            );
-            items.dedup();
-            if items.len() == 1 {
-                items.remove(0)
-            } else {
-                Value::List(items)
-            }
-        }
-        Value::Map(map) => {
-            let entries = map
-                .iter()
-                .filter(|(name, entry)| !(*name == policy.label && entry.is_empty()));
-            Value::Map(
-                entries
-                    .map(|(name, entry)| (name.into(), policy_form(entry, name, policy)))
-                    .collect(),
-            )
-        }
-        other => match other.text() {
-            Some(action) if policy.caseless.iter().any(|name| name == key) => {
-                Value::string(&action.to_ascii_lowercase())
-            }
-            Some(principal) if key == policy.account_principal => {
-                let account = principal
-                    .strip_suffix(&policy.account_ending)
-                    .and_then(|rest| rest.rsplit(':').next());
-                Value::string(account.unwrap_or(principal))
-            }
-            Some(text) => Value::string(text),
-            None => other.clone(),
-        },
+fn same_when_decoded(old: &str, new: &str) -> Option<Sameness> {
+    let (old, new) = (content::unwrap(old), content::unwrap(new));
+    // Encoding what was plain, or the reverse, changes what the machine receives.
+    if old.layers.is_empty() || old.layers != new.layers || old.text != new.text {
+        return None;
     }
-}
-
-/// A document without what the service adds when it stores one.
-fn stored_form(value: &Value, dotted: &str, traits: &Traits) -> Value {
-    match value.plain() {
-        Value::List(items) => {
-            let items = items
-                .iter()
-                .map(|item| stored_form(item, dotted, traits))
-                .collect();
-            Value::List(
-                if traits
-                    .unordered
-                    .0
-                    .iter()
-                    .any(|pattern| glob(pattern, dotted))
-                {
-                    sorted(items)
-                } else {
-                    items
-                },
-            )
-        }
-        Value::Map(map) => {
-            let entries = map.iter().filter_map(|(name, entry)| {
-                let dotted = format!("{dotted}.{name}");
-                let entry = stored_form(entry, &dotted, traits);
-                let mut defaults = traits.document_defaults.0.iter();
-                let is_default = defaults
-                    .any(|(pattern, wanted)| glob(pattern, &dotted) && wanted.accepts(&entry));
-                let is_unset = entry.as_str().is_none() && entry.is_empty();
-                (!is_default && !is_unset && entry != Value::Hidden(Hidden::Unchanged))
-                    .then(|| (name.into(), entry))
-            });
-            Value::Map(entries.collect())
-        }
-        other => other.clone(),
-    }
-}
-
-fn sorted(mut items: Vec<Value>) -> Vec<Value> {
-    items.sort();
-    items
+    only_in("how it is compressed", Likely)
 }
 
 #[cfg(test)]
@@ -257,9 +193,15 @@ mod tests {
         let knowledge = Knowledge::built_in();
         let object = |value| Value::Map(vec![(attribute.into(), value)].into());
         let traits = knowledge.traits(resource_type, &Value::Null);
-        pairs(&object(before), &object(after), knowledge.common())
+        let context = Context {
+            traits: &traits,
+            common: knowledge.common(),
+            object: &Value::Null,
+        };
+        let deltas = pairs(&object(before), &object(after), knowledge.common());
+        deltas
             .iter()
-            .all(|delta| sameness(delta, &traits, knowledge.common()).is_some())
+            .all(|delta| sameness(delta, &context).is_some())
     }
 
     fn strings(resource_type: &str, attribute: &str, before: &str, after: &str) -> bool {

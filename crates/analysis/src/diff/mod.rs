@@ -1,6 +1,7 @@
 //! What differs between two values. A [`Delta`] holds real values; `publish` makes masked rows of it.
 
 mod delta;
+mod dialects;
 mod equivalence;
 mod label;
 mod lists;
@@ -26,8 +27,13 @@ pub fn deltas(change: &ResourceChange, traits: &Traits, common: &Common) -> Vec<
     for forcing in change.replace_paths.iter().flatten() {
         mark_forcing(&mut deltas, forcing);
     }
+    let context = equivalence::Context {
+        traits,
+        common,
+        object: &change.before,
+    };
     for delta in &mut deltas {
-        delta.sameness = equivalence::sameness(delta, traits, common);
+        delta.sameness = equivalence::sameness(delta, &context);
     }
     deltas.sort_by_key(|delta| (!delta.forces, delta.sameness.is_some()));
     deltas

@@ -25,6 +25,8 @@ pub struct Cause {
     pub recurs: Option<(Confidence, Message)>,
     /// The change takes something live back to an earlier state; by whom it had been moved.
     pub undoes: Option<Phrase>,
+    /// The attribute was changed outside Terraform too, and the plan does not keep that.
+    pub overwrites_drift: bool,
     /// The change in whose story this one belongs, although it does not follow it.
     pub group: Option<usize>,
 }
@@ -68,6 +70,7 @@ impl Cause {
             version: None,
             recurs: None,
             undoes: None,
+            overwrites_drift: false,
             group: None,
         }
     }
@@ -75,6 +78,15 @@ impl Cause {
     /// A cause that the plan gives in so many words.
     pub fn stated(kind: CauseKind, explanation: impl Mention) -> Self {
         Self::new(kind, Confidence::Certain, explanation).because("The plan states it.")
+    }
+
+    /// Whether it comes about with no edit.
+    pub fn is_unasked(&self) -> bool {
+        use CauseKind::{Drift, FloatingInput, ProviderBug, ProviderDefault};
+        matches!(
+            self.kind,
+            FloatingInput | Drift | ProviderBug | ProviderDefault
+        )
     }
 
     pub fn because(mut self, evidence: impl Mention) -> Self {
@@ -131,15 +143,26 @@ impl Causes {
     pub fn substantial<'a>(&'a self, subject: &'a Subject<'_>) -> impl Iterator<Item = &'a Delta> {
         let roles = subject.deltas.iter().zip(&self.roles);
         roles
-            .filter(|(delta, role)| !matches!(role, Role::Minor) && delta.sameness.is_none())
+            .filter(|(delta, role)| !matches!(role, Role::Minor) && !delta.is_surely_same())
             .map(|(delta, _)| delta)
     }
 
-    pub fn is_only_labels(&self, subject: &Subject<'_>) -> bool {
-        let mut changed = self.substantial(subject).peekable();
-        let is_inert = |delta: &Delta| {
-            subject.is_label(delta) && !subject.traits.restarts.matches(&delta.dotted)
-        };
-        changed.peek().is_some() && changed.all(is_inert)
+    /// The attributes that have this cause, where the change as a whole has another.
+    pub fn besides<'a>(
+        &'a self,
+        subject: &'a Subject<'_>,
+        kind: CauseKind,
+    ) -> impl Iterator<Item = (&'a Delta, &'a Cause)> {
+        let is_another = self.delta.is_some() && self.main.kind != kind;
+        self.attributes(subject)
+            .filter(move |(_, cause)| is_another && cause.kind == kind)
+    }
+
+    /// Whether it holds both an edit and something that nobody asked for.
+    pub fn is_mixed(&self, subject: &Subject<'_>) -> bool {
+        let has = |kind| self.besides(subject, kind).next().is_some();
+        self.main.overwrites_drift
+            || has(CauseKind::Drift)
+            || (self.main.is_unasked() && has(CauseKind::Edit))
     }
 }

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use whyplan_plan::{Action, Step, Value};
 
 use super::index::MAX_INSTANCES;
+use super::objects::Objects;
 use crate::diff::{Delta, Label};
 use crate::needles::Needles;
 use crate::subject::Subject;
@@ -22,6 +23,8 @@ pub struct Echo<'a> {
     pub attribute: Label,
     /// The attribute identifies its object, so the match is hardly chance.
     pub is_strong: bool,
+    /// The destroyed object that had the old value, where `subject` only takes its place.
+    pub instead_of: Option<&'a Subject<'a>>,
 }
 
 type ByText<'a, T> = FxHashMap<&'a str, Vec<T>>;
@@ -36,13 +39,21 @@ pub struct Echoes<'a> {
     renames: ByText<'a, (&'a Subject<'a>, &'a Delta)>,
     /// Created and replaced resources, by the last word of their type.
     new_by_last_word: ByText<'a, &'a Subject<'a>>,
+    /// Created and replaced resources, by the attributes that they compute.
+    new_by_result: ByText<'a, &'a Subject<'a>>,
+    created_by_type: ByText<'a, &'a Subject<'a>>,
 }
 
 impl<'a> Echoes<'a> {
-    pub(super) fn new(subjects: &'a [Subject<'a>]) -> Self {
-        let current = || subjects.iter().filter(|subject| !subject.is_deposed());
+    pub(super) fn new(objects: &Objects<'a>) -> Self {
+        let current = || {
+            objects
+                .subjects
+                .iter()
+                .filter(|subject| !subject.is_deposed())
+        };
         let (strong, weak): (Vec<_>, Vec<_>) = current()
-            .flat_map(old_values)
+            .flat_map(|subject| old_values(subject, objects))
             .partition(|(_, echo)| echo.is_strong);
         let mut by_old_value = ByText::default();
         for (text, echo) in strong.into_iter().chain(weak) {
@@ -57,6 +68,8 @@ impl<'a> Echoes<'a> {
             counters: ByText::default(),
             renames: ByText::default(),
             new_by_last_word: ByText::default(),
+            new_by_result: ByText::default(),
+            created_by_type: ByText::default(),
         };
         for subject in current() {
             echoes.add_subject(subject);
@@ -73,6 +86,18 @@ impl<'a> Echoes<'a> {
         if subject.change.action.creates() {
             let word = shapes::last_word(&subject.address().resource_type);
             add(&mut self.new_by_last_word, word, subject);
+            for delta in &subject.deltas {
+                if !delta.forces && (delta.after.is_unknown() || delta.after.is_hidden()) {
+                    add(&mut self.new_by_result, &delta.dotted, subject);
+                }
+            }
+        }
+        if subject.change.action == Action::Create {
+            add(
+                &mut self.created_by_type,
+                &subject.address().resource_type,
+                subject,
+            );
         }
         for delta in &subject.deltas {
             if delta.dotted == name_attribute(subject)
@@ -164,6 +189,7 @@ impl<'a> Echoes<'a> {
             subject: owner,
             attribute: owner.counter_delta()?.label.clone(),
             is_strong: true,
+            instead_of: None,
         })
     }
 
@@ -180,7 +206,52 @@ impl<'a> Echoes<'a> {
             subject: owner,
             attribute: name.label.clone(),
             is_strong: true,
+            instead_of: None,
         })
+    }
+
+    /// The only new resource of another type that computes an attribute of just this name.
+    pub fn with_result(&self, subject: &Subject<'_>, delta: &Delta) -> Option<&'a Subject<'a>> {
+        let (name, common) = (delta.path.leaf(), subject.common);
+        // A short name, or one that ends like a pointer, is one that many types have.
+        let is_pointer = common
+            .links
+            .endings
+            .iter()
+            .any(|ending| name.ends_with(ending));
+        if !name.contains('_')
+            || is_pointer
+            || common.computed.matches(name)
+            || subject.is_label(delta)
+        {
+            return None;
+        }
+        let mut owners = self.new_by_result.get(name)?.clone();
+        owners.retain(|owner| owner.address().resource_type != subject.address().resource_type);
+        only_one(subject, owners)
+    }
+
+    /// The created resource that takes a destroyed one's place: the one of its type that is most like it.
+    pub fn successor(&self, destroyed: &Subject<'_>) -> Option<&'a Subject<'a>> {
+        let created = self
+            .created_by_type
+            .get(destroyed.address().resource_type.as_str())?;
+        let likeness = |new: &Subject<'_>| {
+            let values = destroyed.change.before.entries();
+            let shared = values.filter(|(name, old)| {
+                !old.is_zero() && old.same_as(new.change.after.attribute(name))
+            });
+            (shared.count(), new.address().key == destroyed.address().key)
+        };
+        let best = created.iter().map(|new| likeness(new)).max()?;
+        only_one(
+            destroyed,
+            created
+                .iter()
+                .copied()
+                .filter(|new| likeness(new) == best)
+                .collect(),
+        )
     }
 
     /// The only created or replaced resource whose type the attribute's name gives.
@@ -209,7 +280,10 @@ fn only_one<'a>(
 }
 
 /// The values that the object gave to others, and gives no longer.
-fn old_values<'a>(subject: &'a Subject<'a>) -> impl Iterator<Item = (&'a str, Echo<'a>)> {
+fn old_values<'a>(
+    subject: &'a Subject<'a>,
+    objects: &Objects<'a>,
+) -> impl Iterator<Item = (&'a str, Echo<'a>)> + use<'a> {
     let (change, links) = (subject.change, &subject.common.links);
     let labelled = |(name, value): (&str, &'a Value)| (Label::of(&[Step::key(name)]), value);
     let values: Vec<(Label, &Value)> = match change.action {
@@ -226,10 +300,9 @@ fn old_values<'a>(subject: &'a Subject<'a>) -> impl Iterator<Item = (&'a str, Ec
             .filter(|(name, _)| links.is_identifying(name))
             .map(labelled)
             .collect(),
-        Action::Create => subject
-            .drift
-            .iter()
-            .flat_map(|drift| drift.before.entries())
+        Action::Create => vanished(subject, objects)
+            .into_iter()
+            .flat_map(Value::entries)
             .filter(|(name, _)| change.after.attribute(name).is_unknown())
             .map(labelled)
             .collect(),
@@ -246,9 +319,27 @@ fn old_values<'a>(subject: &'a Subject<'a>) -> impl Iterator<Item = (&'a str, Ec
             subject,
             attribute,
             is_strong,
+            instead_of: None,
         };
         is_telling.then_some((text, echo))
     })
+}
+
+/// What the state had of an object that is created again. Text shows at least its id.
+fn vanished<'a>(subject: &'a Subject<'a>, objects: &Objects<'a>) -> Option<&'a Value> {
+    if let Some(drift) = subject.drift {
+        return Some(&drift.before);
+    }
+    if !objects.was_refreshed(subject.address()) {
+        return None;
+    }
+    let mut refreshed = objects.untouched_at(subject.address()).into_iter();
+    Some(
+        refreshed
+            .find(|object| object.address == *subject.address())?
+            .value
+            .get(),
+    )
 }
 
 fn add<'a, T>(index: &mut ByText<'a, T>, key: &'a str, item: T) {

@@ -5,6 +5,7 @@ mod echoes;
 mod index;
 mod objects;
 mod references;
+mod tags;
 
 use std::cell::OnceCell;
 use std::ops::Deref;
@@ -16,6 +17,7 @@ use whyplan_plan::{Address, Plan};
 pub use self::echoes::{Echo, Echoes};
 pub use self::objects::Objects;
 pub use self::references::{Configured, Origin, Reference, Source, Usage};
+pub use self::tags::TagRole;
 use crate::diff::Delta;
 use crate::subject::Subject;
 
@@ -24,6 +26,7 @@ pub struct Graph<'a> {
     objects: Objects<'a>,
     echoes: OnceCell<Echoes<'a>>,
     usages: OnceCell<FxHashMap<String, Vec<Usage>>>,
+    tested_tags: OnceCell<tags::Tested<'a>>,
 }
 
 impl<'a> Graph<'a> {
@@ -32,6 +35,7 @@ impl<'a> Graph<'a> {
             objects: Objects::new(plan, subjects, knowledge),
             echoes: OnceCell::new(),
             usages: OnceCell::new(),
+            tested_tags: OnceCell::new(),
         }
     }
 
@@ -53,9 +57,14 @@ impl<'a> Graph<'a> {
         usages.get(&address.block()).map_or(&[], Vec::as_slice)
     }
 
+    /// What a changed tag or label does. `None` for any other attribute.
+    pub fn tag_role(&self, subject: &Subject<'_>, delta: &Delta) -> Option<TagRole<'a>> {
+        let find = || tags::tested(self.objects.plan, &subject.common.tagging.tested_after);
+        tags::role(subject, delta, || self.tested_tags.get_or_init(find))
+    }
+
     pub fn echoes(&self) -> &Echoes<'a> {
-        self.echoes
-            .get_or_init(|| Echoes::new(self.objects.subjects))
+        self.echoes.get_or_init(|| Echoes::new(&self.objects))
     }
 }
 

@@ -8,6 +8,7 @@ use whyplan_knowledge::Knowledge;
 use whyplan_plan::{Action, Address, Mode, Module, Object, Plan, ResourceChange};
 
 use super::index::{Index, MAX_INSTANCES};
+use crate::shapes;
 use crate::subject::Subject;
 
 /// The most resources of one type that are searched for one attribute.
@@ -18,7 +19,7 @@ const MAX_INNER_STRINGS: usize = 100;
 type ByText<'a> = FxHashMap<&'a str, Vec<&'a Object>>;
 
 pub struct Objects<'a> {
-    plan: &'a Plan,
+    pub(super) plan: &'a Plan,
     pub(super) subjects: &'a [Subject<'a>],
     pub(super) knowledge: &'a Knowledge,
     only_deletes: bool,
@@ -31,6 +32,7 @@ pub struct Objects<'a> {
     drift: OnceCell<Index<'a, ResourceChange>>,
     by_type: OnceCell<ByText<'a>>,
     lookups: OnceCell<ByText<'a>>,
+    hidden_images: OnceCell<Vec<&'a Object>>,
 }
 
 impl<'a> Objects<'a> {
@@ -57,6 +59,7 @@ impl<'a> Objects<'a> {
             drift: OnceCell::new(),
             by_type: OnceCell::new(),
             lookups: OnceCell::new(),
+            hidden_images: OnceCell::new(),
         }
     }
 
@@ -123,6 +126,25 @@ impl<'a> Objects<'a> {
     pub fn untouched(&self, mode: Mode) -> impl Iterator<Item = &'a Object> + use<'a> {
         let objects = self.plan.untouched.iter();
         objects.filter(move |object| object.address.mode == mode)
+    }
+
+    /// The data sources of which the input shows only an id that speaks of an image without being one.
+    pub fn hidden_image_lookups(&self) -> &[&'a Object] {
+        let is_hidden_image = |lookup: &&Object| {
+            let value = lookup.value.get();
+            let id = value.attribute("id").as_str().unwrap_or_default();
+            let mut words = self.knowledge.common().links.image_words.iter();
+            value.as_map().is_some_and(|map| map.partial)
+                && shapes::id_prefix(id).is_none()
+                && words.any(|word| id.to_ascii_lowercase().contains(word))
+        };
+        let find = || {
+            self.untouched(Mode::Data)
+                .filter(is_hidden_image)
+                .take(MAX_INSTANCES)
+                .collect()
+        };
+        self.hidden_images.get_or_init(find)
     }
 
     /// The data sources that returned `value`, as an attribute or inside a JSON one.

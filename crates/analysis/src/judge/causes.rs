@@ -120,11 +120,17 @@ fn role(attribute: &Attribute<'_>) -> Role {
 fn is_minor(attribute: &Attribute<'_>) -> bool {
     let (subject, delta) = (attribute.subject, attribute.delta);
     if let Some(original) = subject.common.mirrors.get(delta.path.top()) {
-        let is_repeated =
-            |other: &Delta| other.path.top() == original && other.path[1..] == delta.path[1..];
+        let is_repeated = |other: &Delta| {
+            other.path.top() == original
+                && other.path[1..] == delta.path[1..]
+                && !subject.is_default_read_back(other)
+        };
         return delta.after.is_unknown()
             || delta.is_between_zeros()
             || subject.deltas.iter().take(MAX_MIRRORED).any(is_repeated);
+    }
+    if subject.is_default_read_back(delta) {
+        return true;
     }
     let is_counter = subject
         .counter_delta()

@@ -4,11 +4,13 @@ mod causes;
 mod chains;
 mod risks;
 mod severity;
+mod tags;
 
 use whyplan_report::kinds::{CauseKind, Severity};
 
 pub use self::causes::causes;
 use self::chains::Chain;
+pub use self::tags::OnlyTags;
 use crate::findings::{Causes, Fix, Follows, Risk, VersionNote};
 use crate::rules::{Check, RULES, Review};
 use crate::subject::Subject;
@@ -24,6 +26,7 @@ pub struct Judgement<'a> {
     /// In the order of the rules.
     pub risks: Vec<Risk>,
     pub versions: Vec<VersionNote>,
+    pub only_tags: Option<OnlyTags>,
     pub severity: Severity,
 }
 
@@ -40,10 +43,12 @@ pub fn judge<'a>(unit: &'a Unit<'a>, causes: &'a [Causes]) -> Vec<Judgement<'a>>
             followers: std::mem::take(&mut followers[subject.index]),
         };
         let risks = risks::find(&review);
+        let only_tags = tags::only_tags(&review);
         Judgement {
             causes,
             chain,
-            severity: severity::of(&review, &risks),
+            severity: severity::of(&review, &risks, only_tags),
+            only_tags,
             risks,
             versions: versions(&review),
         }

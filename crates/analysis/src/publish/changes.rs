@@ -7,12 +7,10 @@ use whyplan_report::kinds::{self, CauseKind};
 use whyplan_report::model;
 
 use super::speller::Speller;
-use super::{fixes, rows};
+use super::{besides, fixes, rows};
 use crate::diff::Label;
 use crate::findings::{Causes, Follows, Risk, VersionNote};
 use crate::judge::Judgement;
-use crate::message;
-use crate::message::{Message, list};
 use crate::subject::Subject;
 use crate::unit::Unit;
 
@@ -99,7 +97,10 @@ fn cause(
     speller: &Speller<'_>,
 ) -> model::Cause {
     let (causes, main) = (judgement.causes, &judgement.causes.main);
-    let explanation = main.explanation.clone().and(also_forcing(subject, causes));
+    let explanation = main
+        .explanation
+        .clone()
+        .and(besides::sentences(subject, causes));
     let evidence = main.evidence.iter().map(|fact| speller.sentence(fact));
     model::Cause {
         kind: main.kind,
@@ -116,23 +117,6 @@ fn cause(
         }),
         evidence: evidence.filter(|fact| !fact.is_empty()).collect(),
     }
-}
-
-/// The attributes, beside the main one, that force the replacement.
-fn also_forcing(subject: &Subject<'_>, causes: &Causes) -> Option<Message> {
-    let main = subject.deltas[causes.delta?].path.top();
-    let forcing = subject
-        .deltas
-        .iter()
-        .filter(|delta| delta.forces && delta.path.top() != main);
-    let mut others: Vec<Label> = forcing.map(|delta| Label::top_of(&delta.path)).collect();
-    others.dedup();
-    let force = if others.len() == 1 { "forces" } else { "force" };
-    Some(message!(
-        "{others} {force} it too.",
-        others = list(others, 3)?,
-        force
-    ))
 }
 
 /// Worst first.

@@ -1,9 +1,11 @@
 //! Turns findings into the [`Report`]. This is the only code that makes text of anything from a
 //! plan, and so the only code that masks secrets, escapes, drops values and spells commands.
 
+mod besides;
 mod changes;
 mod fixes;
 mod inputs;
+mod refresh;
 mod rows;
 mod sections;
 mod speller;

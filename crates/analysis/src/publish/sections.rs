@@ -33,14 +33,17 @@ pub fn drift(unit: &Unit<'_>, judgements: &[Judgement<'_>], speller: &Speller<'_
     for (subject, judgement) in unit.subjects.iter().zip(judgements) {
         let of_attributes = judgement.causes.roles.iter().filter_map(Role::cause);
         let mut causes = of_attributes.chain([&judgement.causes.main]);
-        if causes.any(|cause| cause.kind == CauseKind::Drift) {
+        if causes.any(|cause| cause.kind == CauseKind::Drift || cause.overwrites_drift) {
             mattering
                 .extend([subject.address(), judgement.chain.root].map(|address| &*address.text));
         }
     }
     let mut described = Vec::new();
     for (drift, deltas) in unit.plan.drift.iter().zip(unit.drift) {
-        if drift.action == Action::NoOp {
+        // A refresh turns many a null into an empty list, which is no change outside Terraform.
+        let is_only_settling =
+            drift.action == Action::Update && deltas.is_empty() && drift.before != drift.after;
+        if drift.action == Action::NoOp || is_only_settling {
             continue;
         }
         let is_real = drift.action == Action::Delete || !deltas.is_empty();

@@ -2,11 +2,13 @@
 
 use std::cmp::Reverse;
 
+use whyplan_report::addresses;
 use whyplan_report::kinds::{Action, CauseKind};
 use whyplan_report::model::{self, Change, Report};
 use whyplan_report::prose::{code, count};
 
 use super::speller::Speller;
+use crate::judge::OnlyTags;
 use crate::stories::{Story, Theme};
 use crate::subject::Subject;
 use crate::unit::Unit;
@@ -22,7 +24,7 @@ pub fn story(
     let cast = Cast {
         subject: &unit.subjects[story.heads[0]],
         lead: &changes[story.heads[0]],
-        heads: story.heads.len(),
+        heads: story.heads.iter().map(|index| &changes[*index]).collect(),
         members: story.members.iter().map(|index| &changes[*index]).collect(),
     };
     let (start, named) = cast.title(story.theme, speller);
@@ -68,7 +70,7 @@ struct Cast<'a> {
     /// The head of the worst chain.
     lead: &'a Change,
     subject: &'a Subject<'a>,
-    heads: usize,
+    heads: Vec<&'a Change>,
     members: Vec<&'a Change>,
 }
 
@@ -76,14 +78,14 @@ impl Cast<'_> {
     /// How the title starts, and how many changes that accounts for.
     fn title(&self, theme: Theme<'_>, speller: &Speller<'_>) -> (String, usize) {
         if let Some(title) = self.of_theme(theme, speller) {
-            return (title, self.heads);
+            return (title, self.heads.len());
         }
         match self.lead.cause.kind {
             CauseKind::DeferredRead if self.lead.action == Action::Read => {
-                (self.of_deferred_read(), self.heads + 1)
+                (self.of_deferred_read(), self.heads.len() + 1)
             }
             CauseKind::Readdress => self.of_new_addresses(speller),
-            cause => (self.of_cause(cause), self.heads),
+            cause => (self.of_cause(cause), self.heads.len()),
         }
     }
 
@@ -95,13 +97,18 @@ impl Cast<'_> {
             }
             Theme::Moved => format!("{resources} {is} moved in the state only"),
             Theme::Read => format!("{} {is} read during the apply", self.counted("data source")),
-            Theme::Labels => format!("Only tags or labels change on {resources}"),
+            Theme::Tags(OnlyTags::Describing) => {
+                format!("Only tags or labels change on {resources}")
+            }
+            Theme::Tags(OnlyTags::NotKnown) => format!(
+                "Tags or labels change on {resources}; whyplan does not know what reads them"
+            ),
             Theme::SameMeaning => format!("Only the spelling of a value changes on {resources}"),
             Theme::ModuleRemoved(_) => {
                 let module = code(&self.lead.module);
                 format!(
                     "Removing {module} destroys {}",
-                    count(self.heads, "resource")
+                    count(self.heads.len(), "resource")
                 )
             }
             Theme::Source(source) => {
@@ -172,6 +179,15 @@ impl Cast<'_> {
             (_, _, None) => return format!("{who} {is} {}", self.subject.fate()),
             (_, _, Some(attribute)) => code(attribute),
         };
+        let effect = match (
+            cause,
+            self.has_rows_of(CauseKind::Edit),
+            self.has_rows_of(CauseKind::Drift),
+        ) {
+            (CauseKind::Drift, true, _) => format!("{effect}, together with an edit"),
+            (CauseKind::Edit, _, true) => format!("{effect}, and an outside change is undone"),
+            _ => effect,
+        };
         match cause {
             CauseKind::Edit => format!("An edit to {attribute} {effect}"),
             CauseKind::Drift => format!("Undoing an outside change to {attribute} {effect}"),
@@ -185,7 +201,11 @@ impl Cast<'_> {
         }
     }
 
-    /// "replaces `a.b` and 2 like it".
+    fn has_rows_of(&self, cause: CauseKind) -> bool {
+        self.lead.diff.iter().any(|row| row.cause == Some(cause))
+    }
+
+    /// "replaces `a.b[*]` (`x`, `y`)".
     fn effect(&self) -> String {
         let verb = if self.subject.is_replace() {
             "replaces"
@@ -196,21 +216,24 @@ impl Cast<'_> {
     }
 
     fn who(&self) -> String {
-        match self.heads - 1 {
-            0 => code(self.lead.label()),
-            others => format!("{} and {others} like it", code(self.lead.label())),
-        }
+        addresses::several(
+            &self
+                .heads
+                .iter()
+                .map(|head| head.label())
+                .collect::<Vec<_>>(),
+        )
     }
 
     /// The lead's address, or how many heads there are.
     fn counted(&self, noun: &str) -> String {
-        match self.heads {
+        match self.heads.len() {
             1 => code(self.lead.label()),
             heads => count(heads, noun),
         }
     }
 
     fn is(&self) -> &'static str {
-        if self.heads > 1 { "are" } else { "is" }
+        if self.heads.len() > 1 { "are" } else { "is" }
     }
 }

@@ -7,6 +7,7 @@ use whyplan_report::kinds::{Action, CauseKind, Confidence, RiskKind, Severity};
 use whyplan_report::model::{Change, NoticeKind, Report, Risk, Story, Verdict};
 use whyplan_report::prose::{code, count};
 
+use super::refresh;
 use super::warnings::shortfall;
 use crate::unit::Unit;
 
@@ -16,7 +17,9 @@ pub fn conclude(report: &Report, units: &[&Unit<'_>]) -> Verdict {
     let gap = gaps.min_by_key(|gap| **gap != Gap::Errored);
     let severities = report.changes.iter().map(|change| change.severity);
     Verdict {
-        severity: severities.fold(floor(report, gap), Severity::max),
+        severity: severities
+            .chain(refresh::severities(units))
+            .fold(floor(report, gap), Severity::max),
         complete: gap.is_none(),
         headline: headline(report, units, gap) + &asides(report, gap),
         accepted: 0,
@@ -106,9 +109,12 @@ fn worst_risk(changes: &[&Change]) -> Option<String> {
     let is_alike = |risk: &Risk| {
         risk.kind == worst.kind && risk.severity >= worst.severity.min(Severity::High)
     };
+    // The words for downtime name the action.
+    let fits_words =
+        |other: &Change| worst.kind != RiskKind::Downtime || other.action == change.action;
     let alike = changes
         .iter()
-        .filter(|other| other.risks.iter().any(is_alike));
+        .filter(|other| fits_words(other) && other.risks.iter().any(is_alike));
     let who = match alike.count() - 1 {
         0 => code(change.label()),
         others => format!(
@@ -125,6 +131,10 @@ fn consequence(action: Action, risk: &Risk, who: &str) -> String {
     let (sure, unsure) = match risk.kind {
         RiskKind::DataLoss => ("destroys the data in", "may destroy the data in"),
         RiskKind::Downtime if action == Action::Delete => ("takes down", "may take down"),
+        RiskKind::Downtime if action == Action::Replace => {
+            let perhaps = if is_unsure { "perhaps " } else { "" };
+            return format!("replaces {who}, {perhaps}with downtime in between.");
+        }
         RiskKind::Downtime => ("interrupts", "may interrupt"),
         RiskKind::ApplyFailure => ("is expected to fail at", "may fail at"),
         RiskKind::AccessLoss => ("removes access granted by", "may remove access granted by"),
@@ -184,6 +194,12 @@ fn without_destroys(report: &Report, units: &[&Unit<'_>]) -> String {
             "has {total} and destroys nothing, but the input does not show what the updates do."
         );
     }
+    let is_remade =
+        |change: &&Change| change.action == Action::Create && change.severity > Severity::Low;
+    if let Some(remade) = report.changes.iter().find(is_remade) {
+        let name = code(remade.label());
+        return format!("creates {name} again, empty, after a delete outside Terraform.");
+    }
     if report.stories.iter().all(|story| story.noise) {
         return format!("has {total}, to nothing but tags, spelling or the state.");
     }
@@ -208,7 +224,15 @@ fn unasked(report: &Report) -> String {
         matches!(cause, FloatingInput | Drift | ProviderBug | ProviderDefault)
     };
     let stories = report.stories.iter().filter(is_unasked);
-    match stories.map(|story| story.changes.len()).sum() {
+    let has_no_edit = |index: &&usize| {
+        let mut rows = report.changes[**index].diff.iter();
+        rows.all(|row| row.cause != Some(CauseKind::Edit))
+    };
+    match stories
+        .flat_map(|story| &story.changes)
+        .filter(has_no_edit)
+        .count()
+    {
         0 => String::new(),
         all if all == report.changes.len() => " No edit seems to be behind it.".into(),
         some => format!(" No edit seems to be behind {some} of them."),
@@ -217,11 +241,7 @@ fn unasked(report: &Report) -> String {
 
 fn without_changes(report: &Report, units: &[&Unit<'_>]) -> String {
     if units.iter().any(|unit| unit.plan.refresh_only) {
-        let drifted = report.drift.iter().filter(|drift| drift.matters).count();
-        let objects = count(drifted, "object");
-        return format!(
-            "This plan only refreshes the state, and finds {objects} changed outside Terraform."
-        );
+        return refresh::headline(report);
     }
     match report.outputs.len() {
         0 => "No changes.".into(),

@@ -37,6 +37,7 @@ pub static RULES: &[Rule] = &[
     causes::floating_default::RULE,
     causes::later_date::RULE,
     causes::unset_default::RULE,
+    causes::hidden_dependency::RULE,
     causes::configured_value::RULE,
     // An attribute with an unknown new value.
     causes::unknown_reference::RULE,
@@ -50,6 +51,7 @@ pub static RULES: &[Rule] = &[
     causes::no_visible_reason::RULE,
     // Second thoughts.
     causes::unread_lookup::RULE,
+    causes::overwritten_drift::RULE,
     causes::known_defect::RULE,
     causes::shifted_index::RULE,
     causes::renamed_resource::RULE,
@@ -94,6 +96,7 @@ mod causes {
     pub mod floating_lookup;
     pub mod follows_known_value;
     pub mod generated_value;
+    pub mod hidden_dependency;
     pub mod impure_function;
     pub mod known_defect;
     pub mod late_counter;
@@ -102,6 +105,7 @@ mod causes {
     pub mod nearby_read;
     pub mod new_resource;
     pub mod no_visible_reason;
+    pub mod overwritten_drift;
     pub mod plan_time;
     pub mod postponed_read;
     pub mod removed_resource;

@@ -1,5 +1,6 @@
 //! What a rule is, and what it is shown.
 
+use crate::content;
 use crate::diff::Delta;
 use crate::findings::{Cause, Causes, Risk, VersionNote};
 use crate::graph::{Configured, Origin};
@@ -72,11 +73,18 @@ impl Attribute<'_> {
         self.configured.origin()
     }
 
-    /// Whether an unknown value must be an input's doing: the provider's own attributes go
-    /// unknown too, but only beside an edit.
+    /// Whether an unknown value must be an input's doing. The provider's own attributes go unknown
+    /// too, but only beside an edit, and a document or a mere tag edit is too little to assume that.
     pub fn needs_a_cause(&self) -> bool {
-        let is_edit = |delta: &Delta| !delta.after.has_unknown() && !delta.is_between_zeros();
-        self.delta.forces || self.origin().is_some() || !self.subject.deltas.iter().any(is_edit)
+        let (subject, delta) = (self.subject, self.delta);
+        let is_edit = |other: &&Delta| !other.after.has_unknown() && !other.is_between_zeros();
+        let mut edits = subject.deltas.iter().filter(is_edit).peekable();
+        if delta.forces || self.origin().is_some() || edits.peek().is_none() {
+            return true;
+        }
+        let is_slight = |edit: &Delta| subject.is_label(edit) || edit.sameness.is_some();
+        !subject.common.computed.matches(&delta.dotted)
+            && (content::document(&delta.before).is_some() || edits.all(is_slight))
     }
 
     /// Whether it needs a cause that no reference can give.

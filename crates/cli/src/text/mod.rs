@@ -9,7 +9,6 @@ mod story;
 use terminal_size::{Width, terminal_size_of};
 use whyplan_report::kinds::Action;
 use whyplan_report::model::{Drift, Notice, Output, Report};
-use whyplan_report::prose::count;
 
 use self::labels::{in_unit, severity_style};
 pub use self::manual::manual;
@@ -29,12 +28,10 @@ pub fn render(report: &Report, width: usize, verbose: bool) -> String {
         write_notice(&mut page, notice);
     }
     write_outputs(&mut page, &report.outputs, verbose);
-    let (shown, folded): (Vec<&Drift>, Vec<&Drift>) = report
-        .drift
-        .iter()
-        .partition(|drift| drift.matters || (verbose && shows_something(drift)));
+    let is_shown = |drift: &&Drift| drift.matters || (verbose && drift.is_real());
+    let shown: Vec<&Drift> = report.drift.iter().filter(is_shown).collect();
     write_drift(&mut page, &shown, verbose);
-    write_footer(&mut page, report, folded.len());
+    write_footer(&mut page, report);
     page.text
 }
 
@@ -85,11 +82,6 @@ fn write_outputs(page: &mut Page, outputs: &[Output], verbose: bool) {
     }
 }
 
-/// False where only nulls became empty.
-fn shows_something(drift: &Drift) -> bool {
-    drift.action != Action::Update || !drift.diff.is_empty()
-}
-
 fn write_drift(page: &mut Page, shown: &[&Drift], verbose: bool) {
     if !shown.is_empty() {
         page.heading("Changed outside Terraform");
@@ -106,15 +98,8 @@ fn write_drift(page: &mut Page, shown: &[&Drift], verbose: bool) {
     }
 }
 
-fn write_footer(page: &mut Page, report: &Report, folded_drift: usize) {
+fn write_footer(page: &mut Page, report: &Report) {
     page.blank();
-    if folded_drift > 0 {
-        let sentence = format!(
-            "The refresh found {} changed in ways that do not bear on this plan.",
-            count(folded_drift, "object")
-        );
-        page.paragraph(0, &[(DIM, &sentence)]);
-    }
     page.paragraph(0, &[(DIM, &report.provenance())]);
     if let Some(hint) = report.rule_hint() {
         page.paragraph(0, &[(DIM, hint)]);

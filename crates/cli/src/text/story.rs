@@ -79,7 +79,7 @@ fn write_cause(page: &mut Page, cause: &Cause, verbose: bool) {
 fn write_risk(page: &mut Page, story: &Story, shared: &Shared<'_, Risk>) {
     let risk = shared.finding;
     let (kind, confidence) = (risk.kind.phrase(), risk.confidence.phrase());
-    let place = shared.place(story, |address| code(address));
+    let place = shared.place(story);
     let sentence = format!("{kind} ({confidence}){place}: {}", risk.explanation);
     let label = (severity_style(risk.severity), "Risk");
     write_row(page, label, &sentence, &risk.rule);
@@ -94,7 +94,7 @@ fn write_acceptance(page: &mut Page, reason: &Option<String>) {
 
 fn write_version(page: &mut Page, story: &Story, shared: &Shared<'_, VersionNote>) {
     let note = shared.finding;
-    let place = shared.place(story, |address| code(address));
+    let place = shared.place(story);
     let sentence = format!("{}{place}: {}", note.kind.phrase(), note.explanation);
     write_row(page, (MAGENTA.bold(), "Version"), &sentence, &note.rule);
 }
@@ -102,8 +102,8 @@ fn write_version(page: &mut Page, story: &Story, shared: &Shared<'_, VersionNote
 fn write_fix(page: &mut Page, shared: &Shared<'_, Fix>) {
     let fix = shared.finding;
     let mut sentences = fix.sentences();
-    if shared.others > 0 {
-        sentences += &format!(" The same goes for {} like it.", shared.others);
+    if let Some(same_goes) = shared.same_goes() {
+        sentences += &format!(" {same_goes}");
     }
     write_row(page, (GREEN.bold(), "Fix"), &sentences, &None);
     for line in fix.code.lines() {

@@ -77,7 +77,7 @@ fn findings(story: &Story, digest: &Digest<'_>, most: usize) -> Vec<String> {
             "**{}** ({}){}. {}",
             sentence(&risk.kind.phrase()),
             sentence(&risk.confidence.phrase()),
-            shared.place(story, name),
+            sentence(&shared.place(story)),
             explained(&risk.explanation, risk.rule.as_deref())
         );
         if let Some(reason) = &risk.accepted {
@@ -96,7 +96,7 @@ fn findings(story: &Story, digest: &Digest<'_>, most: usize) -> Vec<String> {
         items.push(format!(
             "**Version: {}**{}. {}",
             after_colon(&note.kind.phrase()),
-            shared.place(story, name),
+            sentence(&shared.place(story)),
             explained(&note.explanation, note.rule.as_deref())
         ));
     }

@@ -10,10 +10,8 @@ const AROUND: usize = 40;
 const MOST_STORIES: usize = 4;
 
 pub enum Links<'a> {
-    /// The Markdown is read where a link would be of no use.
+    /// No viewer is known, or the Markdown is read where a link would be of no use.
     Never,
-    /// No viewer is known, and the comment says how to get links.
-    NoViewer,
     To {
         viewer: &'a Viewer,
         limit: usize,
@@ -33,13 +31,6 @@ pub fn add(
 ) -> Vec<StoryLink> {
     let (viewer, limit) = match links {
         Links::Never => return Vec::new(),
-        Links::NoViewer => {
-            comment.add(
-                "<sub>For a link to the full review, host whyplan's page and pass its address as \
-                 `--viewer-url`.</sub>\n\n",
-            );
-            return Vec::new();
-        }
         Links::To { viewer, limit } => (viewer, (*limit).min(room - AROUND)),
     };
     match viewer.links(report, limit).as_slice() {

@@ -76,7 +76,7 @@ fn ChangeRow(props: &Props) -> Html {
                     if !is_lead { { findings::cause(&change.cause) } }
                     if !is_told {
                         { for change.risks.iter().map(|risk| findings::risk(risk, None)) }
-                        { findings::fixes(change.fixes.iter().map(|fix| (fix, 0))) }
+                        { findings::fixes(change.fixes.iter().map(|fix| (fix, None))) }
                     }
                     <Diff rows={change.diff.clone()} />
                     if !is_lead {

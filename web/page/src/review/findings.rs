@@ -1,6 +1,6 @@
 //! A cause, a risk or a fix, as a story and a change both show them.
 
-use whyplan_report::model::{Cause, Change, Fix, Risk};
+use whyplan_report::model::{Cause, Fix, Risk};
 use yew::prelude::*;
 
 use super::rule::AboutRule;
@@ -26,18 +26,14 @@ pub fn cause(cause: &Cause) -> Html {
     }
 }
 
-/// `of` names the change, and how many others are like it, where that is not plain from the place.
-pub fn risk(risk: &Risk, of: Option<(&Change, usize)>) -> Html {
+/// `addresses` names the changes, where they are not plain from the place.
+pub fn risk(risk: &Risk, addresses: Option<String>) -> Html {
     html! {
         <div class={classes!("risk", risk.severity.name())} data-testid="risk">
             <p>
                 <strong>{ text(risk.kind.label()) }</strong>{ " " }
                 { confidence_tag(risk.confidence) }{ " " }
-                if let Some((change, others)) = of {
-                    <code>{ text(&change.label()) }</code>
-                    if others > 0 { { format!(" and {others} like it") } }
-                    <br />
-                }
+                if let Some(addresses) = addresses { { prose(&addresses) }<br /> }
                 { prose(&risk.explanation) }
                 if let Some(reason) = &risk.accepted {
                     <br /><span class="tag">{ "accepted" }</span>{ " " }{ text(reason) }
@@ -53,9 +49,10 @@ pub fn rule(id: Option<&str>) -> Html {
     html! { if let Some(id) = id { <AboutRule id={id.to_owned()} /> } }
 }
 
-/// The first fix is the one to try; the others are a click away.
-pub fn fixes<'a>(fixes: impl Iterator<Item = (&'a Fix, usize)>) -> Html {
-    let one = |(position, (fix, others)): (usize, (&Fix, usize))| {
+/// Each comes with a sentence that names the other changes it is for. The first fix is the one to
+/// try; the others are a click away.
+pub fn fixes<'a>(fixes: impl Iterator<Item = (&'a Fix, Option<String>)>) -> Html {
+    let one = |(position, (fix, same_goes)): (usize, (&Fix, Option<String>))| {
         html! {
             <details class="fix" data-testid="fix" open={position == 0}>
                 <summary>{ prose(&fix.title) }</summary>
@@ -64,7 +61,7 @@ pub fn fixes<'a>(fixes: impl Iterator<Item = (&'a Fix, usize)>) -> Html {
                     if !fix.language.is_familiar() {
                         { format!("The code is in {}. ", text(fix.language.label())) }
                     }
-                    if others > 0 { { format!("The same goes for {others} like it. ") } }
+                    if let Some(sentence) = same_goes { { prose(&sentence) }{ " " } }
                     if let Some(source) = &fix.source { { source_link(source) } }
                 </p>
                 <CodeBlock code={fix.code.clone()} what="the fix" />

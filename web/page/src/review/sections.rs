@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use whyplan_report::addresses;
 use whyplan_report::kinds::Action;
 use whyplan_report::model::{NoticeKind, Report};
 use whyplan_report::prose::count;
@@ -57,11 +58,11 @@ pub fn Versions(props: &VersionsProps) -> Html {
     let groups = alike_notes(&props.report);
     let (report, send, length) = (props.report.clone(), props.send.clone(), groups.len());
     let row = move |index: usize| {
-        let group = groups[index];
-        let change = &report.changes[group.change];
+        let group = &groups[index];
+        let (first, change) = (group.change, &report.changes[group.change]);
         let note = &change.versions[group.note];
         let side = |value: &Option<String>| text(value.as_deref().unwrap_or("?"));
-        let onclick = send.reform(move |_| ViewEvent::GoTo(Part::Change(group.change)));
+        let onclick = send.reform(move |_| ViewEvent::GoTo(Part::Change(first)));
         html! {
             <div key={index} class="entry version">
                 <div class="movement">
@@ -74,7 +75,9 @@ pub fn Versions(props: &VersionsProps) -> Html {
                 <div>
                     <p>
                         <button class="link address" {onclick}>{ text(&change.address) }</button>
-                        if group.others > 0 { { format!(" and {} like it", group.others) } }
+                        if !group.others.is_empty() {
+                            { ", and " }{ prose(&addresses::several(&group.others)) }
+                        }
                         <br />{ prose(&note.explanation) }
                     </p>
                     { findings::rule(note.rule.as_deref()) }
@@ -91,12 +94,11 @@ pub fn Versions(props: &VersionsProps) -> Html {
     }
 }
 
-/// The first of a story's version notes that are alike, by position, and how many others there are.
-#[derive(Clone, Copy)]
+/// The first of a story's version notes that are alike, by position, and whose the others are.
 struct AlikeNotes {
     change: usize,
     note: usize,
-    others: usize,
+    others: Vec<String>,
 }
 
 fn alike_notes(report: &Report) -> Vec<AlikeNotes> {
@@ -109,11 +111,11 @@ fn alike_notes(report: &Report) -> Vec<AlikeNotes> {
                 let likeness = (&change.resource_type, note.kind.name(), &note.attribute);
                 let first = *seen.entry(likeness).or_insert(groups.len());
                 match groups.get_mut(first) {
-                    Some(group) => group.others += 1,
+                    Some(group) => group.others.push(change.label()),
                     None => groups.push(AlikeNotes {
                         change: index,
                         note: position,
-                        others: 0,
+                        others: Vec::new(),
                     }),
                 }
             }
@@ -150,8 +152,9 @@ pub fn Outputs(props: &Props) -> Html {
 pub fn Drift(props: &Props) -> Html {
     let drift = &props.report.drift;
     let shows_all = use_state(|| false);
-    let (mut items, mut folded): (Vec<usize>, Vec<usize>) =
-        (0..drift.len()).partition(|index| drift[*index].matters);
+    let (mut items, mut folded): (Vec<usize>, Vec<usize>) = (0..drift.len())
+        .filter(|index| drift[*index].is_real())
+        .partition(|index| drift[*index].matters);
     if *shows_all {
         items.append(&mut folded);
     }
@@ -161,7 +164,6 @@ pub fn Drift(props: &Props) -> Html {
         let remark = match drift.action {
             Action::Delete => " was deleted",
             Action::Unfamiliar(_) => &format!(": {}", text(drift.action.label())),
-            _ if drift.diff.is_empty() => " differs only in null and empty values",
             _ => "",
         };
         html! {
@@ -175,7 +177,7 @@ pub fn Drift(props: &Props) -> Html {
         }
     };
     html! {
-        if !drift.is_empty() {
+        if !items.is_empty() || !folded.is_empty() {
             <section class="panel" data-testid="drift">
                 <h2>{ "Changed outside Terraform" }</h2>
                 <LongList items={Rc::new(items)} {row} />

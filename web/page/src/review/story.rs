@@ -80,10 +80,13 @@ fn body(props: &Props) -> Html {
     let has_chain = members().any(|index| report.changes[index].cause.follows.is_some());
     let chain = html! { <Chain report={report.clone()} story={props.index} send={&scene.send} /> };
     let risks = digest.risks.iter().map(|risk| {
-        let of = (!is_single).then_some((risk.change, risk.others));
-        findings::risk(risk.finding, of)
+        let addresses = (!is_single).then(|| risk.addresses());
+        findings::risk(risk.finding, addresses)
     });
-    let fixes = digest.fixes.iter().map(|fix| (fix.finding, fix.others));
+    let fixes = digest
+        .fixes
+        .iter()
+        .map(|fix| (fix.finding, fix.same_goes()));
     let items: Vec<usize> = members().filter(|index| props.passes[*index]).collect();
     let lead = members().find(|index| std::ptr::eq(&report.changes[*index], digest.lead));
     let changes = html! { <Changes scene={scene.clone()} items={Rc::new(items)} {lead} /> };

@@ -1,6 +1,6 @@
 //! What is left when no other rule fits: the configuration asks for it.
 
-use crate::graph::Origin;
+use crate::graph::{Origin, TagRole};
 use crate::rules::prelude::*;
 use crate::rules::shared::wording;
 use crate::shapes;
@@ -29,9 +29,13 @@ fn check(attribute: &Attribute<'_>) -> Option<Cause> {
         explanation =
             explanation.and("The plan holds only a hash of it, so it cannot show what differs.");
     }
-    let cause = Cause::new(CauseKind::Edit, confidence, explanation)
-        .because(evidence)
-        .because(wording::set_at(attribute));
+    let cause = Cause::new(
+        CauseKind::Edit,
+        confidence,
+        explanation.and(tag_effect(attribute)),
+    )
+    .because(evidence)
+    .because(wording::set_at(attribute));
     if !subject.common.versions.matches(&name.dotted) {
         return Some(cause);
     }
@@ -47,6 +51,20 @@ fn check(attribute: &Attribute<'_>) -> Option<Cause> {
         VersionKind::Configured,
         note.or_nothing(),
     )))
+}
+
+fn tag_effect(attribute: &Attribute<'_>) -> Option<Message> {
+    match attribute
+        .unit
+        .graph
+        .tag_role(attribute.subject, attribute.delta)?
+    {
+        TagRole::Describes | TagRole::NotKnown => None,
+        TagRole::Acts => Some(message!(
+            "A tag or label like this one switches behaviour, or selects the object for a rule."
+        )),
+        TagRole::TestedBy(tester) => Some(message!("{tester} tests this tag.", tester)),
+    }
 }
 
 /// How sure it is, how the configuration asks for it, and the evidence.

@@ -7,7 +7,6 @@ use crate::graph::Source;
 use crate::rules::prelude::*;
 use crate::rules::shared::cascade::holds;
 use crate::rules::shared::{floating, wording};
-use crate::shapes;
 
 pub const RULE: Rule = Rule::new(
     "floating-lookup",
@@ -171,28 +170,18 @@ fn by_usual_use<'a>(attribute: &Attribute<'a>) -> Option<Link<'a>> {
     if !matches!(attribute.configured, Configured::NotShown) || delta.before.is_empty() {
         return None;
     }
-    let lookup = unit.graph.untouched(Mode::Data).find(|lookup| {
+    let lookup = unit.graph.hidden_image_lookups().iter().find(|lookup| {
         let Some(facts) = unit.knowledge.lookup(&lookup.address.resource_type) else {
             return false;
         };
         facts.feeds.matches(&delta.dotted)
             && (delta.after.is_sensitive() || facts.public_if.is_some())
-            && is_hidden_image(attribute, lookup.value.get())
     })?;
     let evidence = message!(
         "The plan read {source}, and the input shows neither its value nor a reference.",
         source = lookup.address
     );
     Some((lookup, evidence))
-}
-
-/// Whether the input shows only the lookup's id, and that speaks of an image without being one.
-fn is_hidden_image(attribute: &Attribute<'_>, lookup: &Value) -> bool {
-    let id = lookup.attribute("id").as_str().unwrap_or_default();
-    let mut words = attribute.subject.common.links.image_words.iter();
-    lookup.as_map().is_some_and(|map| map.partial)
-        && shapes::id_prefix(id).is_none()
-        && words.any(|word| id.to_ascii_lowercase().contains(word))
 }
 
 #[cfg(test)]

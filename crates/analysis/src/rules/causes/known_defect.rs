@@ -145,6 +145,7 @@ mod tests {
         # aws_codebuild_project.ci will be updated in-place
         ~ resource "aws_codebuild_project" "ci" {
             ~ queued_timeout = 0 -> 480
+              # (2 unchanged blocks hidden)
           }"#;
 
     #[test]

@@ -1,10 +1,13 @@
 //! The plan's own record of drift covers an attribute, and the plan restores the saved value.
 
+use std::collections::BTreeSet;
+
 use whyplan_plan::{ResourceChange, Step};
 
 use crate::content;
 use crate::rules::prelude::*;
-use crate::rules::shared::{drift, wording};
+use crate::rules::shared::drift::{self, settled};
+use crate::rules::shared::wording;
 
 pub const RULE: Rule = Rule::new(
     "reverted-drift",
@@ -15,7 +18,7 @@ pub const RULE: Rule = Rule::new(
 fn check(attribute: &Attribute<'_>) -> Option<Cause> {
     let (record, delta) = (attribute.subject.drift?, attribute.delta);
     let is_reverted = match &delta.old_path[..] {
-        [list @ .., Step::Index(_)] => restores_element(record, list, delta),
+        [list @ .., Step::Index(_)] => restores_element(attribute, record, list),
         _ => restores_value(record, delta),
     };
     if !is_reverted {
@@ -36,21 +39,34 @@ fn check(attribute: &Attribute<'_>) -> Option<Cause> {
 }
 
 /// Positions in a list shift, so ask whether the element was there.
-fn restores_element(record: &ResourceChange, list: &[Step], delta: &Delta) -> bool {
-    let (saved, found) = (record.before.at(list), record.after.at(list));
-    let was_saved = |element: &Value| saved.items().iter().any(|item| item.same_as(element));
-    !saved.is_hidden()
-        && !saved.same_as(found)
-        && (delta.before.is_null() || !was_saved(&delta.before))
-        && (delta.after.is_null() || was_saved(&delta.after))
+fn restores_element(attribute: &Attribute<'_>, record: &ResourceChange, list: &[Step]) -> bool {
+    let delta = attribute.delta;
+    if record.before.at(list).is_hidden() {
+        return false;
+    }
+    let elements = |object: &Value| -> BTreeSet<Value> {
+        object.at(list).items().iter().map(settled).collect()
+    };
+    let (saved, live) = (elements(&record.before), elements(&record.after));
+    let (old, new) = (settled(&delta.before), settled(&delta.after));
+    let takes_intruder_out = delta.before.is_null() || !saved.contains(&old);
+    let puts_saved_back = delta.after.is_null() || (saved.contains(&new) && !live.contains(&new));
+    if saved == live || !takes_intruder_out || !puts_saved_back {
+        return false;
+    }
+    // An element that was only altered outside, and that the plan removes for good, is edited out.
+    let planned = elements(&attribute.subject.change.after);
+    !delta.after.is_null()
+        || live.len() > saved.len()
+        || saved.difference(&live).any(|lost| planned.contains(lost))
 }
 
 fn restores_value(record: &ResourceChange, delta: &Delta) -> bool {
-    let (saved, found) = (
+    let (saved, live) = (
         record.before.at(&delta.path),
         record.after.at(&delta.old_path),
     );
-    if saved.same_as(found) || (saved.is_zero() && found.is_zero()) {
+    if settled(saved) == settled(live) {
         return false;
     }
     let planned = &delta.after;

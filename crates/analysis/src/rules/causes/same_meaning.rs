@@ -16,11 +16,13 @@ fn check(attribute: &Attribute<'_>) -> Option<Cause> {
     let difference = sameness.difference;
     let places = wording::places(name, subject.common)
         .map(|places| message!(", at {places}", places).or_nothing());
-    let outcome = if name.forces {
-        "The provider compares it literally, so it forces the replacement all the same."
-    } else {
-        "Its meaning stays."
+    let meaning = match sameness.doubt {
+        Some(doubt) => message!("Its meaning stays, unless {doubt}.", doubt),
+        None if name.forces => Message::Nothing,
+        None => message!("Its meaning stays."),
     };
+    let forcing = "The provider compares it literally, so it forces the replacement all the same.";
+    let outcome = meaning.and(name.forces.then_some(forcing));
     let explanation = message!(
         "{name} differs only in {difference}{places}.",
         name,

@@ -23,7 +23,9 @@ fn check(attribute: &Attribute<'_>) -> Option<Cause> {
         };
         return Some(cascade::from_echo(attribute, echo, confidence));
     }
-    let (owner, evidence) = by_record(attribute).or_else(|| by_name(attribute))?;
+    let (owner, evidence) = by_record(attribute)
+        .or_else(|| by_name(attribute))
+        .or_else(|| cascade::by_result(attribute))?;
     Some(
         cascade::follow(attribute, owner, &Label::default(), Possible)
             .because(evidence)

@@ -11,9 +11,7 @@ pub const RULE: Rule = Rule::new(
 
 fn check(review: &Review<'_>) -> Option<Risk> {
     let (counter, defect) = counters::unplanned(review)?;
-    let usages = review.unit.graph.usages(review.subject.address()).iter();
-    let mut users: Vec<_> = usages
-        .filter(|usage| usage.attribute.top() == counter.attribute.as_str())
+    let mut users: Vec<_> = counters::usages(review, counter)
         .map(|usage| (&usage.argument, &usage.user))
         .collect();
     users.dedup();

@@ -42,24 +42,74 @@ pub fn plausible_echoes<'a>(attribute: &Attribute<'a>) -> Vec<Echo<'a>> {
     if subject.common.links.is_own_id(&delta.dotted) && attribute.origin().is_none() {
         return Vec::new();
     }
-    let points_back = |theirs: &Delta| {
+    let echoes = attribute.unit.graph.echoes();
+    // An unknown value cannot come from what is destroyed, only from what takes its place.
+    let living = |echo: Echo<'a>| match echo.subject.change.action {
+        Action::Delete => Some(Echo {
+            subject: echoes.successor(echo.subject)?,
+            instead_of: Some(echo.subject),
+            ..echo
+        }),
+        _ => Some(echo),
+    };
+    let found = echoes.of(subject, delta).into_iter();
+    let found = found.filter(|echo| !is_fellow_taker(attribute, echo.subject));
+    found
+        .filter_map(living)
+        .filter(|echo| echo.subject.index != subject.index)
+        .collect()
+}
+
+/// Whether `other` waits for the same value, and nothing says that it hands the value on.
+fn is_fellow_taker(attribute: &Attribute<'_>, other: &Subject<'_>) -> bool {
+    let (subject, delta) = (attribute.subject, attribute.delta);
+    let takes = |theirs: &Delta| {
         theirs.forces && theirs.after.is_unknown() && theirs.before == delta.before
     };
-    let mut echoes = attribute.unit.graph.echoes().of(subject, delta);
-    echoes.retain(|echo| delta.forces || !echo.subject.deltas.iter().any(points_back));
-    echoes
+    let kind = shapes::last_word(&other.address().resource_type);
+    let is_pointed_at = || {
+        delta
+            .path
+            .leaf()
+            .split('_')
+            .any(|word| word.trim_end_matches('s') == kind)
+            || subject
+                .change
+                .depended_on
+                .contains(&other.address().block())
+    };
+    other.deltas.iter().any(takes) && !(delta.forces && is_pointed_at())
+}
+
+/// The only new object that computes an attribute of the same name, and the evidence.
+pub fn by_result<'a>(attribute: &Attribute<'a>) -> Option<(&'a Subject<'a>, Message)> {
+    let echoes = attribute.unit.graph.echoes();
+    let owner = echoes.with_result(attribute.subject, attribute.delta)?;
+    Some((
+        owner,
+        message!("Only {owner} gets a new attribute of the same name.", owner),
+    ))
 }
 
 pub fn from_echo(attribute: &Attribute<'_>, echo: &Echo<'_>, confidence: Confidence) -> Cause {
     let old = quote(&attribute.delta.before);
-    let theirs = match Name::of_attribute(echo.subject.address(), &echo.attribute) {
+    let holder = echo.instead_of.unwrap_or(echo.subject);
+    let theirs = match Name::of_attribute(holder.address(), &echo.attribute) {
         Some(name) => name.mention(),
-        None => part_of(echo.subject, &echo.attribute),
+        None => part_of(holder, &echo.attribute),
     };
     let evidence = message!("The old value, {old}, holds the old {theirs}.", old, theirs)
         .or(message!("The old value holds the old {theirs}.", theirs));
+    let succession = echo.instead_of.map(|old| {
+        message!(
+            "{old} is destroyed, and {new} is the new one that is most like it.",
+            old,
+            new = echo.subject
+        )
+    });
     follow(attribute, echo.subject, &echo.attribute, confidence)
         .because(evidence)
+        .because(succession)
         .because(dead_end(attribute))
 }
 

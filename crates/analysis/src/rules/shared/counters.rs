@@ -2,6 +2,7 @@
 
 use whyplan_knowledge::{Counter, Defect};
 
+use crate::graph::Usage;
 use crate::rules::prelude::*;
 
 /// The counter, with the defect behind it if one is known.
@@ -25,4 +26,13 @@ pub fn unplanned<'a>(review: &Review<'a>) -> Option<(&'a Counter, Option<&'a Def
             && defect.affects(&subject.release) != Some(false)
     });
     Some((counter, defect))
+}
+
+/// The arguments in the configuration that refer to the counter.
+pub fn usages<'a>(
+    review: &Review<'a>,
+    counter: &'a Counter,
+) -> impl Iterator<Item = &'a Usage> + use<'a> {
+    let usages = review.unit.graph.usages(review.subject.address()).iter();
+    usages.filter(|usage| usage.attribute.top() == counter.attribute.as_str())
 }

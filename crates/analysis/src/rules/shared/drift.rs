@@ -14,6 +14,28 @@ pub fn mover<'a>(attribute: &Attribute<'a>) -> Option<&'a Phrase> {
         .or_else(|| writer(attribute))
 }
 
+pub fn mover_or_anyone(attribute: &Attribute<'_>) -> Phrase {
+    mover(attribute).map_or_else(|| "something outside Terraform".into(), Phrase::clone)
+}
+
+/// A value without marks, and without what a refresh changes by itself: null, empty, `false` and 0
+/// trade places at any depth.
+pub fn settled(value: &Value) -> Value {
+    let settled_value = match value.plain() {
+        Value::List(items) => Value::List(items.iter().map(settled).collect()),
+        Value::Map(map) => {
+            let entries = map.iter().map(|(key, entry)| (key.into(), settled(entry)));
+            Value::Map(entries.filter(|(_, entry)| !entry.is_null()).collect())
+        }
+        other => other.clone(),
+    };
+    if settled_value.is_zero() {
+        Value::Null
+    } else {
+        settled_value
+    }
+}
+
 /// Who is known to fill this attribute in.
 pub fn writer<'a>(attribute: &Attribute<'a>) -> Option<&'a Phrase> {
     let (subject, dotted) = (attribute.subject, &attribute.delta.dotted);
@@ -61,7 +83,7 @@ pub fn reverting(attribute: &Attribute<'_>, confidence: Confidence, explanation:
     if !goes_back(attribute) {
         return cause;
     }
-    let who = mover(attribute).map_or_else(|| "something outside Terraform".into(), Phrase::clone);
+    let who = mover_or_anyone(attribute);
     if is_version(attribute) {
         let note = message!(
             "The live {name} was raised by {who}, and the configuration still names the older \

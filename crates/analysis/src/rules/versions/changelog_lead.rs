@@ -16,7 +16,9 @@ fn check(review: &Review<'_>) -> Option<VersionNote> {
     attributes.find_map(|(delta, cause)| {
         let note = cause.version.as_ref();
         let has_defect = note.is_some_and(|note| note.kind == VersionKind::ProviderRelease);
-        if has_defect {
+        // What follows another change is better stopped there than by an upgrade.
+        let follows = cause.follows.is_some() || review.causes.main.kind == CauseKind::Cascade;
+        if has_defect || follows {
             return None;
         }
         newest_lead(review, delta, cause.kind)

@@ -30,7 +30,7 @@ fn check(review: &Review<'_>) -> Option<VersionNote> {
                 makes
             )
         }
-        Some(delta) if delta.after.is_unknown() => message!(
+        Some(delta) if delta.after.is_unknown() && !review.followers.is_empty() => message!(
             "{makes}{others}. The service picks the number, so the plan shows {name} as unknown.",
             makes,
             others = (!subject.is_lost()).then_some(", and the earlier ones stay"),
@@ -39,6 +39,11 @@ fn check(review: &Review<'_>) -> Option<VersionNote> {
         Some(_) => return None,
         None => {
             let (_, defect) = counters::unplanned(review)?;
+            // Without a configuration, only a known defect is reason to warn of unseen followers.
+            let may_be_followed = review.unit.plan.config.is_none() && defect.is_some();
+            if !may_be_followed && counters::usages(review, counter).next().is_none() {
+                return None;
+            }
             let known = defect.map(|defect| {
                 let releases = wording::affected_and_yours(defect, &subject.release);
                 message!("A known defect like this affects {releases}.", releases)
@@ -76,12 +81,19 @@ mod tests {
             ~ instance_type  = "t3.small" -> "t3.large"
             ~ latest_version = 3 -> (known after apply)
           }"#;
+    const FOLLOWER: &str = r#"
+        # aws_autoscaling_group.web will be updated in-place
+        ~ resource "aws_autoscaling_group" "web" {
+            ~ launch_template {
+                ~ version = "3" -> (known after apply)
+              }
+          }"#;
 
     #[test]
     fn an_unknown_counter_gets_the_next_number() {
         assert_finds(
             &RULE,
-            text(PLAN),
+            text(PLAN).and(FOLLOWER),
             "aws_launch_template.web",
             "makes version 4 of this launch template",
         )
@@ -89,10 +101,16 @@ mod tests {
     }
 
     #[test]
+    fn a_counter_that_nothing_follows_is_no_news() {
+        assert_quiet(&RULE, text(PLAN));
+    }
+
+    #[test]
     fn a_replacement_starts_a_new_series() {
         let plan = text(PLAN)
             .with("will be updated in-place", "will be replaced, as requested")
-            .with("~ resource", "-/+ resource");
+            .with("~ resource", "-/+ resource")
+            .and(FOLLOWER);
         assert_quiet(&RULE, plan);
     }
 }
