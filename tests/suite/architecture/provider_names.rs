@@ -13,7 +13,7 @@ const TERRAFORMS_OWN: &str = "actions address content data default description d
     expression false filename id instances key mode name output provider_name resources result schema \
     source state status timestamp true type value values variables version";
 /// Names of encodings and protocols, and English that whyplan has its own use for.
-const PLAIN_WORDS: &str = "base64 created entry hex http instance rule tag updated";
+const PLAIN_WORDS: &str = "base64 body created entry hex http instance rule tag updated";
 
 /// The knowledge's keys under which stand English words, or the report's.
 const NOT_PATTERNS: &str =
