@@ -1,6 +1,7 @@
 //! Tests of the crates together, through the public interface and the report's JSON.
 #![allow(clippy::unwrap_used)]
 
+mod accounted;
 mod architecture;
 mod bad_input;
 mod blame;
@@ -11,6 +12,7 @@ mod forms;
 mod founding;
 mod handover;
 mod harmless;
+mod joined;
 mod links;
 mod mangled;
 mod newer;

@@ -303,6 +303,28 @@ fn a_saved_plan_that_is_not_recognised_is_refused() {
 }
 
 #[test]
+fn a_saved_plan_that_excludes_something_is_partial() {
+    for (more, is_complete) in [(Vec::new(), true), (field(6, b"a_b.d"), false)] {
+        let report = try_report(&[&saved_plan(3, 1, &more)]).unwrap();
+        assert_eq!(report["verdict"]["complete"], is_complete);
+    }
+}
+
+#[test]
+fn a_saved_plan_may_forget_and_then_create_and_destroys_no_data_source() {
+    let value = field(2, &field(1, b"\x80"));
+    let resource = |address: &[u8], action, values| {
+        let change = [&[0x08, action], &value.repeat(values)[..]].concat();
+        field(3, &[field(13, address), field(9, &change)].concat())
+    };
+    let more = [resource(b"a_b.d", 10, 2), resource(b"data.a_b.e", 5, 1)].concat();
+    let report = try_report(&[&saved_plan(3, 1, &more)]).unwrap();
+    assert_eq!(items(&report["changes"]).len(), 2);
+    let summary = &report["summary"];
+    assert_eq!([&summary["forget"], &summary["destroy"]], [1, 0]);
+}
+
+#[test]
 fn backend_settings_never_reach_the_report() {
     let backend = field(
         13,

@@ -49,10 +49,10 @@ fn mark_change(change: &mut Change, acceptances: &[Acceptance]) -> usize {
             accepted += 1;
         }
     }
-    // A named risk is accepted only as itself: to accept a cause is not to accept what it destroys.
     let is_open = change.accepted.is_none() && change.severity > Severity::None;
+    let is_above_its_risks = (change.risks.iter()).all(|risk| risk.severity < change.severity);
     if is_open
-        && change.risks.is_empty()
+        && is_above_its_risks
         && let Some(entry) = entries.iter().find(|entry| entry.covers_change(change))
     {
         change.accepted = Some(entry.reason.clone());
@@ -84,7 +84,11 @@ impl Acceptance {
         self.risk.is_none_or(|kind| kind == risk.kind) && self.covers_rule(&risk.rule)
     }
 
+    /// A named risk is accepted only as itself: to accept a cause is not to accept what it destroys.
     fn covers_change(&self, change: &Change) -> bool {
+        if !change.risks.is_empty() {
+            return self.risk.is_none() && self.rule.is_none();
+        }
         let notes = change.versions.iter().map(|note| &note.rule);
         let mut rules = notes.chain([&change.cause.rule]);
         self.risk.is_none() && rules.any(|rule| self.covers_rule(rule))

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::str::FromStr;
 
 use whyplan_report::kinds::{RiskKind, Severity};
-use whyplan_report::model::{Change, Report};
+use whyplan_report::model::{Change, NoticeKind, Report};
 use whyplan_report::prose::count;
 
 /// Why the gate fails, if it does.
@@ -30,19 +30,18 @@ pub fn failure(report: &Report, thresholds: &[Threshold]) -> Option<String> {
             worst.label()
         ));
     }
-    // An error or a failed check can raise the verdict above every change.
+    // A failed check, an action or a lost output counts whatever is accepted. So does whatever
+    // else raised a stored report's verdict above every change.
     let verdict = report.verdict.severity;
-    let is_from_notices = report
-        .changes
-        .iter()
-        .all(|change| change.severity < verdict);
-    let is_reached = thresholds
-        .iter()
-        .any(|threshold| matches!(threshold, Threshold::Severity(least) if verdict >= *least));
-    if is_from_notices && is_reached {
-        return Some(format!("the verdict is {}", verdict.name()));
-    }
-    None
+    let mut changes = report.changes.iter();
+    let beside_changes = if changes.all(|change| change.severity < verdict) {
+        verdict
+    } else {
+        report.severity_beside_changes()
+    };
+    let is_reached = |threshold: &Threshold| matches!(threshold, Threshold::Severity(least) if beside_changes >= *least);
+    let is_reached = thresholds.iter().any(is_reached);
+    is_reached.then(|| format!("the verdict is {}", verdict.name()))
 }
 
 /// Why no gate can pass this report.
@@ -50,6 +49,10 @@ fn doubt(report: &Report) -> Option<String> {
     let lacks_changes = report.left_out.as_ref().is_some_and(|cut| cut.changes > 0);
     if !report.verdict.complete || lacks_changes {
         return Some("the input is errored, partial or only partly read".into());
+    }
+    let mut notices = report.notices.iter();
+    if notices.any(|notice| notice.kind == NoticeKind::Error) {
+        return Some("the input holds an error".into());
     }
     let newer = |what| format!("the report has {what}, which only a newer whyplan can judge");
     let mut actions = report.changes.iter().map(|change| &change.action);

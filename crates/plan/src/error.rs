@@ -46,6 +46,10 @@ pub(crate) enum Problem {
         "This OpenTofu plan is encrypted. `tofu show -json`, run where the key is, prints it in clear."
     )]
     Encrypted,
+    #[error(
+        "This file only points to a remote run: the plan itself is kept in HCP Terraform or Terraform Enterprise. `terraform show -json` of this file fetches it."
+    )]
+    RemotePlan,
     #[error("The input holds provider versions but no plan. Give the plan together with it.")]
     OnlyVersions,
     #[error("The input holds {0} but no plan. Give the plan together with it.")]
@@ -127,6 +131,7 @@ impl fmt::Display for ReadError {
             | Problem::BadReport(_)
             | Problem::NoDiff
             | Problem::Encrypted
+            | Problem::RemotePlan
             | Problem::TooLarge
             | Problem::NewerFormat(_) => Ok(()),
             _ => out.write_str(

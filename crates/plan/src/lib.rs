@@ -6,9 +6,11 @@
 mod content;
 mod decode;
 mod error;
+mod forms;
 mod given;
 mod input;
 mod json;
+mod ledger;
 mod limits;
 mod lock_file;
 mod model;

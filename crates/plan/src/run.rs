@@ -1,9 +1,10 @@
-//! Tells the form of what Terraform printed, and hands it to that form's reader.
+//! Reads what Terraform printed, in whatever forms, and accounts for all of it.
 
 use crate::content::Content;
 use crate::error::Problem;
-use crate::model::{Form, Gap, Plan};
-use crate::{json, lock_file, paste, stream, text};
+use crate::ledger::{Ledger, Scope};
+use crate::model::Form;
+use crate::{forms, json, lock_file, paste, text};
 
 pub(crate) fn read(source: &str) -> Result<Content, Problem> {
     if source.trim().is_empty() {
@@ -19,81 +20,51 @@ pub(crate) fn read(source: &str) -> Result<Content, Problem> {
         return Err(Problem::OtherJson);
     }
     if lock_file::is_lock_file(source) && !text::has_plan(source) {
-        return lock_file::read(source);
-    }
-    // Clean JSON is the large and common case, so it is tried before any line is looked at.
-    let as_json = (source.trim_start().starts_with('{') && !stream::is_stream(source))
-        .then(|| json::read(source));
-    match as_json {
-        Some(Ok(content)) if !content.plans.is_empty() => Ok(content),
-        Some(Ok(content)) => Ok(read_pasted(source).unwrap_or(content)),
-        Some(Err(problem @ Problem::Report(_))) => Err(problem),
-        // A paste may begin inside a diff, at a brace.
-        Some(Err(problem)) => match read_pasted(source) {
-            Ok(content) if content.plans.iter().any(|plan| plan.form != Form::Json) => Ok(content),
+        return lock_file::read(source).or_else(|problem| match read_pasted(source) {
+            Ok(content) if !content.plans.is_empty() => Ok(content),
             _ => Err(problem),
-        },
-        None => read_pasted(source),
+        });
     }
+    if source.trim_start().starts_with('{') && !source.starts_with("{\"@") {
+        return read_json_first(source);
+    }
+    read_pasted(source)
 }
 
-/// Reads a log or a paste, each unit of which may hold any of the textual forms.
+/// Clean JSON is the large and common case, so it is read before any line is looked at.
+fn read_json_first(source: &str) -> Result<Content, Problem> {
+    let mut ledger = Ledger::default();
+    let rest = forms::take_json(source, &Scope::default(), &mut ledger);
+    match ledger.json_problem.take() {
+        Some(problem @ Problem::Report(_)) => return Err(problem),
+        // It may be a log in JSON, or a paste that begins inside a diff, at a brace.
+        Some(problem) => return read_pasted(source).map_err(|_| problem),
+        None => {}
+    }
+    let documents = ledger.found.len();
+    enter(&rest, &mut ledger)?;
+    let is_json = |position: usize| ledger.found[position].plan.form == Form::Json;
+    if ledger.found.len() == documents && (0..documents).all(is_json) {
+        return ledger.close();
+    }
+    // Plans among the lines must be placed beside the documents.
+    drop(ledger);
+    read_pasted(source)
+}
+
 fn read_pasted(source: &str) -> Result<Content, Problem> {
-    let mut all = Content::default();
-    let mut first_problem = None;
-    for (unit, cleaned) in paste::clean(source) {
-        match read_unit(&cleaned) {
-            Ok(content) => {
-                let several = content.plans.len() > 1;
-                for (position, mut plan) in content.plans.into_iter().enumerate() {
-                    plan.unit = unit.as_ref().map(|unit| {
-                        if several {
-                            format!("{unit}: plan {}", position + 1)
-                        } else {
-                            unit.clone()
-                        }
-                    });
-                    all.plans.push(plan);
-                }
-                all.versions.extend(content.versions);
-                all.tool = all.tool.or(content.tool);
-                all.apply_errors.extend(content.apply_errors);
-            }
-            // A unit that began and never finished must not drop out of the verdict.
-            Err(Problem::CutBeforePlan) if unit.is_some() => {
-                all.plans.push(Plan {
-                    unit,
-                    form: Form::Text,
-                    gaps: vec![Gap::NoSummary],
-                    ..Plan::default()
-                });
-            }
-            Err(problem @ (Problem::NoPlan | Problem::CutBeforePlan)) => {
-                first_problem = first_problem.or(Some(problem))
-            }
-            Err(problem) => return Err(problem),
-        }
-    }
-    match first_problem {
-        Some(problem) if all.plans.is_empty() && all.versions.is_empty() => Err(problem),
-        _ => Ok(all),
-    }
+    let mut ledger = Ledger::default();
+    enter(source, &mut ledger)?;
+    ledger.close()
 }
 
-/// The richest form wins, where a log has the same plan in several.
-fn read_unit(cleaned: &str) -> Result<Content, Problem> {
-    if stream::is_stream(cleaned) {
-        return Ok(stream::read(cleaned));
+fn enter(source: &str, ledger: &mut Ledger) -> Result<(), Problem> {
+    for (scope, part) in paste::parts(source, &mut ledger.roster) {
+        let earlier = ledger.found.len();
+        let lines = forms::take_json(&part, &scope, ledger);
+        drop(part);
+        let has_json = ledger.found.len() > earlier;
+        text::read(&lines, &scope, has_json, ledger)?;
     }
-    match (json::read(cleaned), text::read(cleaned)) {
-        (Ok(mut json), text) if !json.plans.is_empty() => {
-            if let Ok(text) = text {
-                json.add_from_log(text);
-            }
-            Ok(json)
-        }
-        (_, Ok(text)) if !text.plans.is_empty() => Ok(text),
-        (Err(problem), _) => Err(problem),
-        (Ok(_), text) => text,
-    }
+    Ok(())
 }

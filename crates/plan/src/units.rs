@@ -1,5 +1,7 @@
 //! Gives each of several plans a name of its own.
 
+use rustc_hash::FxHashSet;
+
 use crate::model::Plan;
 
 /// The plans of one input.
@@ -11,6 +13,7 @@ pub(crate) struct PlanFile {
 pub(crate) fn name_units(files: Vec<PlanFile>) -> Vec<Plan> {
     let several_files = files.len() > 1;
     let mut named: Vec<Plan> = Vec::new();
+    let mut taken = FxHashSet::default();
     for PlanFile { name, plans } in files {
         let file = if several_files { name } else { None };
         let several_plans = plans.len() > 1;
@@ -26,7 +29,7 @@ pub(crate) fn name_units(files: Vec<PlanFile>) -> Vec<Plan> {
                     .or_else(|| several_files.then(|| format!("plan {}", named.len() + 1))),
             };
             if let Some(unit) = &plan.unit
-                && named.iter().any(|earlier| earlier.unit == plan.unit)
+                && !taken.insert(unit.clone())
             {
                 plan.unit = Some(format!("{unit} ({})", named.len() + 1));
             }

@@ -2,10 +2,24 @@
 
 use std::collections::BTreeSet;
 
-use crate::model::{PlanInput, Report};
+use crate::kinds::{Action, Severity};
+use crate::model::{NoticeKind, PlanInput, Report};
 use crate::prose::{code, count, list};
 
 impl Report {
+    /// The severity of the notices and outputs, which no acceptance covers.
+    #[doc(hidden)]
+    pub fn severity_beside_changes(&self) -> Severity {
+        let of_notices = self.notices.iter().map(|notice| match notice.kind {
+            NoticeKind::Error => Severity::Medium,
+            NoticeKind::FailedCheck | NoticeKind::Invocation => Severity::Low,
+            _ => Severity::None,
+        });
+        let deletes_output = (self.outputs.iter()).any(|output| output.action == Action::Delete);
+        let of_outputs = deletes_output.then_some(Severity::Low);
+        of_notices.chain(of_outputs).max().unwrap_or(Severity::None)
+    }
+
     /// Says what was left out for sharing, if anything was.
     #[doc(hidden)]
     pub fn shortening(&self) -> Option<String> {

@@ -6,7 +6,13 @@ use std::error::Error;
 use std::io::Write;
 
 const MARKER: &[u8] = b"\n@@@\n";
-const MEMBERS: [&str; 4] = ["tfplan", "tfconfig/m-/main.tf", "tfstate", "tfstate-prev"];
+const MEMBERS: [&str; 5] = [
+    "tfplan",
+    "tfconfig/m-/main.tf",
+    "tfstate",
+    "tfstate-prev",
+    "tfconfig/m-/main.tf.json",
+];
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     whyplan_fuzz::check([b"PK\x03\x04", data].concat());

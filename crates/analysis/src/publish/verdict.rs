@@ -14,7 +14,7 @@ use crate::unit::Unit;
 /// `report` is whole but for its verdict.
 pub fn conclude(report: &Report, units: &[&Unit<'_>]) -> Verdict {
     let gaps = units.iter().flat_map(|unit| &unit.plan.gaps);
-    let gap = gaps.min_by_key(|gap| **gap != Gap::Errored);
+    let gap = gaps.min_by_key(|gap| (**gap != Gap::Errored, **gap != Gap::RunFailed));
     let severities = report.changes.iter().map(|change| change.severity);
     Verdict {
         severity: severities
@@ -36,25 +36,17 @@ fn notices(report: &Report, kind: NoticeKind) -> usize {
 
 /// The severity of what is no change.
 fn floor(report: &Report, gap: Option<&Gap>) -> Severity {
-    if gap == Some(&Gap::Errored) || notices(report, NoticeKind::Error) > 0 {
-        return Severity::Medium;
-    }
-    let needs_a_look = gap.is_some()
-        || notices(report, NoticeKind::FailedCheck) > 0
-        || notices(report, NoticeKind::Invocation) > 0
-        || report
-            .outputs
-            .iter()
-            .any(|output| output.action == Action::Delete);
-    if needs_a_look {
-        Severity::Low
-    } else {
-        Severity::None
-    }
+    let of_gap = match gap {
+        Some(Gap::Errored | Gap::RunFailed) => Severity::Medium,
+        Some(_) => Severity::Low,
+        None => Severity::None,
+    };
+    of_gap.max(report.severity_beside_changes())
 }
 
 fn headline(report: &Report, units: &[&Unit<'_>], gap: Option<&Gap>) -> String {
-    match (gap.map(shortfall), report.changes.is_empty()) {
+    let shortfall = gap.map(|gap| shortfall(gap, units.len()));
+    match (shortfall, report.changes.is_empty()) {
         (None, true) => without_changes(report, units),
         (None, false) => format!("This plan {}", finding(report, units)),
         (Some(shortfall), true) => format!(
@@ -244,6 +236,7 @@ fn without_changes(report: &Report, units: &[&Unit<'_>]) -> String {
         return refresh::headline(report);
     }
     match report.outputs.len() {
+        0 if notices(report, NoticeKind::Invocation) > 0 => "No resource changes.".into(),
         0 => "No changes.".into(),
         outputs => format!("No resource changes; only {}.", count(outputs, "output")),
     }

@@ -1,7 +1,7 @@
 //! Says why a report may be partial.
 
 use whyplan_plan::{Gap, Plan};
-use whyplan_report::prose::{code, list};
+use whyplan_report::prose::{code, count, list};
 
 use super::speller::Speller;
 
@@ -10,19 +10,30 @@ pub fn of(plan: &Plan, speller: &Speller<'_>) -> Vec<String> {
         Some(unit) => format!("{}: ", code(unit)),
         None => String::new(),
     };
-    let gaps = plan.gaps.iter().map(|gap| warning(gap, speller));
-    let notes = plan.notes.iter().map(|note| speller.name(note));
-    gaps.chain(notes)
-        .map(|warning| format!("{prefix}{warning}"))
-        .collect()
+    let gaps = plan.gaps.iter().map(|gap| {
+        let prefix = if gap.is_of_input() { "" } else { &prefix };
+        format!("{prefix}{}", warning(gap, speller))
+    });
+    let notes = plan.notes.iter();
+    let notes = notes.map(|note| format!("{prefix}{}", speller.name(note)));
+    gaps.chain(notes).collect()
 }
 
 /// How a headline starts.
-pub fn shortfall(gap: &Gap) -> &'static str {
+pub fn shortfall(gap: &Gap, plans: usize) -> &'static str {
     match gap {
+        Gap::Errored if plans > 1 => "Planning failed for a part of this input",
+        Gap::RunFailed => "A part of this run failed",
+        Gap::Unplanned(_) => "This plan may be partial, because it leaves out configured resources",
         Gap::Errored => "Planning failed, so this plan is partial and cannot be applied",
         Gap::Targeted => "This plan is partial, because it was made with `-target`",
-        Gap::NoSummary | Gap::Miscounted { .. } | Gap::Damaged(_) => "This input is incomplete",
+        Gap::NoSummary
+        | Gap::Miscounted { .. }
+        | Gap::Unlisted { .. }
+        | Gap::Damaged(_)
+        | Gap::MissingUnits { .. }
+        | Gap::StrayHeaders(_)
+        | Gap::UnreadJson => "This input is incomplete",
         Gap::Deferred(_) => "This plan is partial, because some resources are deferred",
         Gap::Unfamiliar(..) => "This plan was only partly understood",
     }
@@ -45,6 +56,34 @@ fn warning(gap: &Gap, speller: &Speller<'_>) -> String {
              {}, {} and {}.",
             stated[0], stated[1], stated[2], read[0], read[1], read[2]
         ),
+        Gap::Unlisted { verb, stated, read } => {
+            format!("The `Plan:` line says {stated} to {verb}, but the input shows {read}.")
+        }
+        Gap::Unplanned(blocks) => format!(
+            "The plan says nothing about {}, which the configuration has. `-target` and `-exclude` \
+             cause that. So do `enabled = false` and an empty `for_each`, which JSON does not show; \
+             the saved plan or its text tells which it is.",
+            list(blocks.iter().map(named), 3)
+        ),
+        Gap::MissingUnits {
+            count: units,
+            names,
+        } => {
+            let which = if names.is_empty() {
+                count(*units, "unit")
+            } else {
+                list(names.iter().map(named), 5)
+            };
+            format!("The input has no plan for {which}, which the run was to cover.")
+        }
+        Gap::RunFailed => "The log reports a failure, so plans may be missing from it.".into(),
+        Gap::StrayHeaders(addresses) => format!(
+            "The input tells of a change to {} that is in none of the plans that could be read.",
+            list(addresses.iter().map(named), 3)
+        ),
+        Gap::UnreadJson => "The input has plan JSON that is cut off, damaged or wrapped in \
+                            something else, and its changes are missing."
+            .into(),
         Gap::Damaged(addresses) => {
             let addresses = list(addresses.iter().map(named), 3);
             format!("Lines of {addresses} are cut off, missing or unreadable.")

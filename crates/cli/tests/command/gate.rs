@@ -1,6 +1,6 @@
 //! `--fail-on`.
 
-use crate::support::{NEWER, plan, run, whyplan};
+use crate::support::{NEWER, plan, run, run_configured, whyplan};
 
 fn status(gate: &str, input: &str) -> i32 {
     let outcome = run(whyplan(&["--fail-on", gate], &[]), input);
@@ -29,6 +29,47 @@ fn partial_input_fails_any_gate() {
     let errored = plan("null_resource.n", 1).replacen('{', r#"{"errored":true,"#, 1);
     assert_eq!(status("critical", &errored), 1);
     assert_eq!(status("data-loss", "  # a_b.c will be created\n"), 1);
+}
+
+const ACCEPT_ALL: &str = "[[accept]]\naddress = '*'\nreason = 'A playground'";
+
+fn status_with_all_accepted(name: &str, gate: &str, input: &str) -> i32 {
+    run_configured(name, ACCEPT_ALL, &["--fail-on", gate], input).status
+}
+
+#[test]
+fn no_acceptance_covers_an_error_or_a_failed_check() {
+    let volume = plan("aws_ebs_volume.v", 1);
+    let destroy = "  # a_b.c will be destroyed\n  - resource \"a_b\" \"c\" {}\n\
+                   Plan: 0 to add, 0 to change, 1 to destroy.\n";
+    let failed_apply = format!("{destroy}a_b.c: Destroying...\nError: In use\n");
+    let failed_check = volume.replacen('{', r#"{"checks":[{"status":"fail"}],"#, 1);
+    for (gate, input, status) in [
+        ("low", &volume, 0),
+        ("rollback", &format!("{destroy}Error: No disk space\n"), 1),
+        ("rollback", &failed_apply, 1),
+        ("low", &failed_check, 1),
+        ("medium", &failed_check, 0),
+    ] {
+        let outcome = status_with_all_accepted("accepted-errors", gate, input);
+        assert_eq!(outcome, status, "{gate} {input}");
+    }
+}
+
+#[test]
+fn an_address_alone_accepts_a_change_that_is_rated_above_its_risks() {
+    let mut report: serde_json::Value = serde_json::from_str(NEWER).unwrap();
+    report["notices"] = serde_json::json!([]);
+    report["verdict"]["severity"] = "critical".into();
+    for change in report["changes"].as_array_mut().unwrap() {
+        (change["action"], change["severity"]) = ("replace".into(), "critical".into());
+    }
+    let report = report.to_string();
+    assert_eq!(status("high", &report), 1);
+    assert_eq!(
+        status_with_all_accepted("accepted-above", "high", &report),
+        0
+    );
 }
 
 #[test]

@@ -10,8 +10,8 @@ use super::node::Node;
 use super::value::marked;
 use crate::error::Problem;
 use crate::model::{
-    Action, Address, Gap, Import, Mode, Object, Order, OutputChange, Path, Plan, Provider, Reason,
-    ResourceChange, Step, Tool, Value,
+    Action, Address, Gap, Import, Key, Mode, Object, Order, OutputChange, Path, Plan, Provider,
+    Reason, ResourceChange, Step, Tool, Value,
 };
 
 /// Fields that repeat the address.
@@ -49,7 +49,7 @@ pub(super) fn read_resources<'a>(
             // Opening one changes nothing, and its values are never stored.
             continue;
         }
-        if change.is_untouched() {
+        if change.is_untouched() || change.drops_data_source() {
             let mirrors = [
                 values.peek("before_sensitive"),
                 values.peek("after_sensitive"),
@@ -139,11 +139,10 @@ fn read_header<'a>(
     mut entry: Fields<'a>,
     plan: &mut Plan,
 ) -> Result<(ResourceChange, Fields<'a>), Problem> {
-    let address = parse_address(
-        &entry
-            .take::<Cow<'_, str>>("address")?
-            .ok_or_else(|| missing("address"))?,
-    )?;
+    let address = match entry.take::<Cow<'_, str>>("address")? {
+        Some(text) => parse_address(&text)?,
+        None => address_from_parts(&entry).ok_or_else(|| missing("address"))?,
+    };
     let mut values: Fields<'a> = entry.take("change")?.ok_or_else(|| missing("change"))?;
     let action = if address.mode == Mode::Ephemeral {
         Action::NoOp
@@ -247,6 +246,24 @@ fn parse_address(text: &str) -> Result<Address, Problem> {
     Address::parse(text)
         .or_else(without_key)
         .ok_or_else(|| Problem::BadShape("one `address` is not a resource address".into()))
+}
+
+/// Terraform 0.15.4 to 1.0.0 leave the address out of drift.
+fn address_from_parts(entry: &Fields<'_>) -> Option<Address> {
+    let part = |name| entry.peek(name).and_then(Node::string);
+    let module = part("module_address").map_or(String::new(), |module| format!("{module}."));
+    let mode = if part("mode")? == "data" {
+        Mode::Data
+    } else {
+        Mode::Managed
+    };
+    let key = entry.peek("index").and_then(|index| match index.string() {
+        Some(name) => Some(Key::Name(name.as_ref().into())),
+        None => index.text().parse().ok().map(Key::Index),
+    });
+    let key = key.map(|key| key.to_string()).unwrap_or_default();
+    let (mode, resource_type, name) = (mode.prefix(), part("type")?, part("name")?);
+    Address::parse(&format!("{module}{mode}{resource_type}.{name}{key}"))
 }
 
 fn missing(field: &str) -> Problem {

@@ -2,7 +2,7 @@
 
 use super::fields::Fields;
 use super::lazy::lazy_value;
-use super::{changes, config, state};
+use super::{changes, config, state, unplanned};
 use crate::content::Content;
 use crate::error::Problem;
 use crate::model::{FailedCheck, Gap, Invocation, Plan, Provider, Tool, Value};
@@ -13,6 +13,8 @@ const UNUSED: &[&str] = &[
     "relevant_attributes",
     "applyable",
     "timestamp",
+    "provider_format_version",
+    "provider_schemas",
 ];
 
 pub(super) fn read(source: &str, mut fields: Fields<'_>) -> Result<Plan, Problem> {
@@ -29,7 +31,9 @@ pub(super) fn read(source: &str, mut fields: Fields<'_>) -> Result<Plan, Problem
     };
     // Only Terraform writes this field, and it can use providers from OpenTofu's registry.
     plan.learn_tool(fields.has("applyable").then_some(Tool::Terraform));
-    let format: Option<String> = fields.take("format_version")?;
+    plan.learn_tool(is_opentofus(&fields, &plan).then_some(Tool::OpenTofu));
+    let redacted_format = fields.take("plan_format_version")?;
+    let format: Option<String> = fields.take("format_version")?.or(redacted_format);
     check_format(format.as_deref(), &mut plan)?;
 
     // Format 0.1 has drift only from Terraform 0.15.4.
@@ -56,18 +60,31 @@ pub(super) fn read(source: &str, mut fields: Fields<'_>) -> Result<Plan, Problem
     let deferred = changes::read_deferred(fields.take_or_default("deferred_changes")?, &mut plan)?;
     // OpenTofu and Terraform before 1.8 do not say that a plan was targeted, but it shows in
     // managed objects that the plan says nothing about.
-    let complete = fields
-        .take("complete")?
-        .unwrap_or(!has_change_list || unplanned == 0);
+    let complete: Option<bool> = fields.take("complete")?;
     if fields.take_or_default("errored")? {
         plan.add_gap(Gap::Errored);
     } else if !deferred.is_empty() {
         plan.add_gap(Gap::Deferred(deferred));
-    } else if !complete {
+    } else if !complete.unwrap_or(!has_change_list || unplanned == 0) {
         plan.add_gap(Gap::Targeted);
+    } else if complete.is_none() && has_change_list {
+        let blocks = unplanned::blocks(&plan, &listed);
+        plan.gaps
+            .extend((!blocks.is_empty()).then_some(Gap::Unplanned(blocks)));
     }
     fields.finish(UNUSED, "a field of the plan", &mut plan);
     Ok(plan)
+}
+
+/// Terraform writes `applyable` from 1.8 on, and OpenTofu never. The other two fields show that
+/// nobody has filtered the document.
+fn is_opentofus(fields: &Fields<'_>, plan: &Plan) -> bool {
+    let release = plan.tool_version.as_deref().unwrap_or_default().split('.');
+    let release: Vec<u32> = release.map_while(|part| part.parse().ok()).collect();
+    release >= vec![1, 8, 0]
+        && !fields.has("applyable")
+        && fields.has("errored")
+        && fields.has("timestamp")
 }
 
 /// The provider versions in the output of `terraform version -json`, if that is what this is.
@@ -89,8 +106,10 @@ fn check_is_plan(fields: &Fields<'_>) -> Result<(), Problem> {
             "format_version" | "terraform_version" | "values" | "checks"
         )
     });
-    if fields.has("planned_values") {
+    if fields.has("planned_values") || fields.has("plan_format_version") {
         Ok(())
+    } else if fields.has("remote_plan_format") {
+        Err(Problem::RemotePlan)
     } else if fields.has("encrypted_data") {
         Err(Problem::Encrypted)
     } else if (fields.has("format_version") && is_shown_state)

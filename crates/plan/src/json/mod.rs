@@ -1,4 +1,4 @@
-//! `terraform show -json` and `tofu show -json`, format 0.1 to 1.2.
+//! `terraform show -json` and `tofu show -json`, format 0.1 to 1.2, and HCP Terraform's redacted plan.
 
 mod changes;
 mod config;
@@ -7,15 +7,19 @@ mod fields;
 mod lazy;
 mod node;
 mod outline;
+mod source;
 mod state;
+mod unplanned;
 mod value;
 
 use serde::de::IgnoredAny;
 
 use self::fields::{Fields, FromOutline};
 use self::outline::{Outline, Part};
+pub(crate) use self::source::to_hcl;
 use crate::content::Content;
 use crate::error::Problem;
+use crate::model::Plan;
 
 /// Top-level fields that can come first in a plan, in Terraform's order or a sorted one.
 const FIRST_FIELDS: &[&str] = &[
@@ -29,41 +33,30 @@ const FIRST_FIELDS: &[&str] = &[
     "complete",
     "configuration",
     "errored",
+    "output_changes",
+    "plan_format_version",
+    "remote_plan_format",
 ];
 
-/// Reads every document that starts a line, as Terragrunt prints them, and passes over the lines
-/// that a shell or a wrapper put around them. With no such document, the content is empty.
-pub(crate) fn read(source: &str) -> Result<Content, Problem> {
-    let mut content = Content::default();
-    let mut rest = source.trim_start();
-    let mut is_expected = true;
-    while !rest.is_empty() {
-        if !(starts_plan(rest) || (is_expected && rest.starts_with('{'))) {
-            rest = rest
-                .split_once('\n')
-                .map_or("", |(_, tail)| tail.trim_start());
-            is_expected = false;
-            continue;
-        }
-        let (outline, length) = Outline::read(rest, Part::Document).map_err(|problem| {
-            let passed = &source[..source.len() - rest.len()];
-            problem.below(passed.matches('\n').count())
-        })?;
-        let mut fields = Fields::from_outline(outline).unwrap_or_default();
-        match document::read_versions(&mut fields) {
-            Some(printed) => {
-                content.versions.extend(printed.versions);
-                content.tool = content.tool.or(printed.tool);
-            }
-            None => content.plans.push(document::read(source, fields)?),
-        }
-        rest = rest[length..].trim_start();
-        is_expected = true;
-    }
-    Ok(content)
+pub(crate) enum Document {
+    Plan(Box<Plan>),
+    /// What `version -json` prints.
+    Versions(Content),
 }
 
-fn starts_plan(text: &str) -> bool {
+/// Reads the document that `text` starts with, and returns its length too. The outer problem is one
+/// of syntax, which leaves the length unknown.
+pub(crate) fn read(text: &str) -> Result<(Result<Document, Problem>, usize), Problem> {
+    let (outline, length) = Outline::read(text, Part::Document)?;
+    let mut fields = Fields::from_outline(outline).unwrap_or_default();
+    let document = match document::read_versions(&mut fields) {
+        Some(printed) => Ok(Document::Versions(printed)),
+        None => document::read(&text[..length], fields).map(|plan| Document::Plan(plan.into())),
+    };
+    Ok((document, length))
+}
+
+pub(crate) fn starts_plan(text: &str) -> bool {
     let first = text
         .strip_prefix('{')
         .and_then(|rest| rest.trim_start().strip_prefix('"'));

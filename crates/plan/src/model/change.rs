@@ -1,6 +1,6 @@
 //! Planned changes to resources and outputs.
 
-use super::{Address, Path, Value};
+use super::{Address, Mode, Path, Value};
 
 #[derive(Debug, Clone)]
 pub struct ResourceChange {
@@ -96,6 +96,23 @@ impl ResourceChange {
             depended_on: Vec::new(),
             references: Vec::new(),
         }
+    }
+
+    /// What it adds to the counts of add, change and destroy.
+    pub(crate) fn counts(&self) -> [usize; 3] {
+        let action = &self.action;
+        let is_managed = self.address.mode == Mode::Managed;
+        [
+            action.creates(),
+            *action == Action::Update,
+            action.destroys(),
+        ]
+        .map(|counts| usize::from(counts && is_managed))
+    }
+
+    /// Destroying a configuration also drops its data sources from the state, which no view shows.
+    pub(crate) fn drops_data_source(&self) -> bool {
+        self.address.mode == Mode::Data && self.action == Action::Delete
     }
 
     pub(crate) fn is_untouched(&self) -> bool {

@@ -24,6 +24,7 @@ pub use lazy::LazyValue;
 pub(crate) use lazy::Unparsed;
 pub use location::Location;
 pub use path::{Path, Step, is_identifier};
+pub(crate) use plan::Summary;
 pub use plan::{Diagnostic, FailedCheck, Form, Gap, Invocation, Object, Plan};
 pub use provider::Provider;
 pub use quoting::hcl_string;

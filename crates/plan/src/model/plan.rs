@@ -1,7 +1,7 @@
 //! One plan, with all that its input says beside the changes.
 
 use super::{
-    Action, Address, LazyValue, Location, Map, Mode, Module, OutputChange, Provider,
+    Action, Address, LazyValue, Location, Map, Module, Order, OutputChange, Provider,
     ResourceChange, Tool, Value,
 };
 
@@ -69,6 +69,48 @@ pub enum Gap {
     Deferred(Vec<(String, String)>),
     /// Something that this release does not understand, as a noun phrase, and its name in the input.
     Unfamiliar(&'static str, Option<String>),
+    /// The summary counts more to import, to forget or to invoke than was read.
+    Unlisted {
+        verb: &'static str,
+        stated: usize,
+        read: usize,
+    },
+    /// The plan says nothing about these blocks of its configuration, and does not say why.
+    Unplanned(Vec<String>),
+    /// The runner ran more units than the input has plans. `names` is empty if it is not known which.
+    MissingUnits {
+        count: usize,
+        names: Vec<String>,
+    },
+    /// The runner reports a failure that no plan shows.
+    RunFailed,
+    /// The input has headers of changes at these addresses that are in no plan.
+    StrayHeaders(Vec<String>),
+    /// The input has plan JSON, or a line of a stream, that could not be read.
+    UnreadJson,
+}
+
+impl Gap {
+    /// Whether it is about the input as a whole, although the input's first plan carries it.
+    pub fn is_of_input(&self) -> bool {
+        matches!(
+            self,
+            Self::MissingUnits { .. } | Self::RunFailed | Self::StrayHeaders(_) | Self::UnreadJson
+        )
+    }
+}
+
+/// What a `Plan:` line counts.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Summary {
+    /// To add, to change and to destroy.
+    pub counts: [usize; 3],
+    /// In the order of [`Self::OTHER_VERBS`].
+    pub others: [usize; 3],
+}
+
+impl Summary {
+    pub const OTHER_VERBS: [&str; 3] = ["import", "forget", "invoke"];
 }
 
 #[derive(Debug)]
@@ -91,6 +133,16 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
+    pub(crate) fn error(summary: &str) -> Self {
+        Self {
+            is_error: true,
+            address: None,
+            location: None,
+            summary: summary.to_owned(),
+            detail: String::new(),
+        }
+    }
+
     /// Whether a report, which does not show the location, would say the same of both.
     fn reads_like(&self, other: &Self) -> bool {
         self.is_error == other.is_error
@@ -134,6 +186,13 @@ pub struct Invocation {
 }
 
 impl Plan {
+    pub(crate) fn of_text() -> Self {
+        Self {
+            form: Form::Text,
+            ..Self::default()
+        }
+    }
+
     /// The provider of `change`: the one that it names, or else the one that its type starts with.
     pub fn provider_of(&self, change: &ResourceChange) -> Option<&Provider> {
         let source = change
@@ -173,54 +232,79 @@ impl Plan {
 
     /// Files a diagnostic where it belongs: some are failed checks, and some say that the plan is partial.
     pub(crate) fn add_diagnostic(&mut self, diagnostic: Diagnostic) {
-        if diagnostic
-            .summary
-            .starts_with("Resource targeting is in effect")
-        {
+        const TARGETED: &[&str] = &[
+            "Resource targeting is in effect",
+            "Applied changes may be incomplete",
+        ];
+        if diagnostic.is_error {
+            self.add_gap(Gap::Errored);
+        }
+        let summary = &diagnostic.summary;
+        if TARGETED.iter().any(|start| summary.starts_with(start)) {
             self.add_gap(Gap::Targeted);
-        } else if diagnostic
-            .summary
-            .starts_with("Check block assertion failed")
-        {
-            let address = diagnostic.address.unwrap_or_default();
+        } else if summary.starts_with("Check block assertion failed") {
+            let detail = Some(diagnostic.detail).filter(|detail| !detail.is_empty());
             self.failed_checks.push(FailedCheck {
-                address,
-                messages: vec![diagnostic.detail],
+                address: diagnostic.address.unwrap_or_default(),
+                messages: detail.into_iter().collect(),
             });
-        } else if self.diagnostics.len() < 100
-            && !self
-                .diagnostics
-                .iter()
-                .any(|known| known.reads_like(&diagnostic))
-        {
+        } else {
+            self.show_diagnostic(diagnostic);
+        }
+    }
+
+    /// For one that says nothing about the plan, such as an error of its apply.
+    pub(crate) fn show_diagnostic(&mut self, diagnostic: Diagnostic) {
+        // Errors have room of their own, so that warnings cannot crowd them out.
+        let room = if diagnostic.is_error { 200 } else { 100 };
+        let mut known = self.diagnostics.iter();
+        if known.len() < room && !known.any(|known| known.reads_like(&diagnostic)) {
             self.diagnostics.push(diagnostic);
         }
     }
 
+    /// Of add, change and destroy.
+    pub(crate) fn counts(&self) -> [usize; 3] {
+        let counts = self.changes.iter().map(ResourceChange::counts);
+        counts.fold([0; 3], |sum, more| [0, 1, 2].map(|at| sum[at] + more[at]))
+    }
+
     /// Compares the changes that were read with the input's own summary, if it has one.
-    pub(crate) fn check_counts(&mut self, stated: Option<[usize; 3]>) {
-        let count = |test: fn(&Action) -> bool| {
-            self.changes
-                .iter()
-                .filter(|change| change.address.mode == Mode::Managed && test(&change.action))
-                .count()
+    pub(crate) fn check_counts(&mut self, summary: Option<Summary>) {
+        let Some(Summary { counts, others }) = summary else {
+            if !self.gaps.contains(&Gap::Errored) {
+                self.add_gap(Gap::NoSummary);
+            }
+            return;
         };
-        let read = [
-            count(Action::creates),
-            count(|action| *action == Action::Update),
-            count(Action::destroys),
+        let count = |test: fn(&ResourceChange) -> bool| {
+            self.changes.iter().filter(|change| test(change)).count()
+        };
+        let forgets = |change: &ResourceChange| {
+            matches!(
+                change.action,
+                Action::Forget | Action::Replace(Order::KeepOld)
+            )
+        };
+        let read = self.counts();
+        let others_read = [
+            count(|change| change.import.is_some()),
+            count(forgets),
+            self.invocations.len(),
         ];
         // Terraform 0.7 counts a read as an add.
-        let reads = self
-            .changes
+        let reads = count(|change| change.action == Action::Read) * usize::from(self.legacy);
+        if counts != read && counts != [read[0] + reads, read[1], read[2]] {
+            let stated = counts;
+            return self.add_gap(Gap::Miscounted { stated, read });
+        }
+        for (verb, (stated, read)) in Summary::OTHER_VERBS
             .iter()
-            .filter(|change| change.action == Action::Read && self.legacy)
-            .count();
-        match stated {
-            Some(stated) if stated == read || stated == [read[0] + reads, read[1], read[2]] => {}
-            Some(stated) => self.add_gap(Gap::Miscounted { stated, read }),
-            None if self.gaps.contains(&Gap::Errored) => {}
-            None => self.add_gap(Gap::NoSummary),
+            .zip(others.into_iter().zip(others_read))
+        {
+            if stated > read {
+                self.add_gap(Gap::Unlisted { verb, stated, read });
+            }
         }
     }
 

@@ -25,6 +25,8 @@ const REASONS: &[Reason] = &[
     Reason::NoMoveTarget,
     Reason::CheckNested,
     Reason::Disabled,
+    Reason::DestroyTurnedOff,
+    Reason::DestroyTurnedOff,
 ];
 
 /// Returns every address that the plan has an entry for.
@@ -38,7 +40,9 @@ pub(super) fn read_changes(
             continue;
         };
         listed.insert(change.address.text.clone());
-        if !change.is_untouched() {
+        if change.drops_data_source() {
+            plan.other_values.push(change.before.into());
+        } else if !change.is_untouched() {
             plan.changes.push(change);
         } else if change.address.mode == Mode::Managed {
             if change.before != change.after {
@@ -151,8 +155,8 @@ pub(super) fn sides(change: &proto::Change) -> Result<(Action, Value, Value), Pr
         (3, Some(old), Some(new)) => (Action::Update, old, new),
         (6, Some(old), Some(new)) => (Action::Replace(Order::DestroyFirst), old, new),
         (7, Some(old), Some(new)) => (Action::Replace(Order::CreateFirst), old, new),
-        // OpenTofu uses 9 only to open an ephemeral resource, which has no values.
-        (9, Some(old), Some(new)) => (Action::Replace(Order::KeepOld), old, new),
+        // Terraform's is 9. OpenTofu's is 10; its 9 opens an ephemeral resource, which has no values.
+        (9 | 10, Some(old), Some(new)) => (Action::Replace(Order::KeepOld), old, new),
         _ => {
             return Err(Problem::BadSavedPlan(
                 "it has an action that whyplan does not know",

@@ -74,6 +74,7 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Plan, Problem> {
     if saved.errored {
         plan.add_gap(Gap::Errored);
     } else if !saved.targets.is_empty()
+        || !saved.excludes.is_empty()
         || (unplanned > 0 && saved.mode == NORMAL_MODE && plan.gaps.is_empty())
     {
         plan.add_gap(Gap::Targeted);

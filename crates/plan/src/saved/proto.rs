@@ -17,6 +17,9 @@ pub struct Plan {
     pub outputs: Vec<Output>,
     #[prost(string, repeated, tag = "5")]
     pub targets: Vec<String>,
+    /// OpenTofu only.
+    #[prost(bytes = "vec", repeated, tag = "6")]
+    pub excludes: Vec<Vec<u8>>,
     #[prost(message, tag = "13")]
     pub backend: Option<Backend>,
     #[prost(string, tag = "14")]

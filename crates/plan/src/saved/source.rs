@@ -10,6 +10,7 @@ use hcl_edit::structure::Block;
 use hcl_edit::visit::{self, Visit};
 use rustc_hash::FxHashMap;
 
+use crate::json;
 use crate::model::{
     Body, Expression, Location, Mode, Module, ModuleCall, Plan, ResourceConfig, Setting, Text,
     Value, hcl_string, keep_constant, keep_constants,
@@ -79,14 +80,14 @@ impl<'a> Reader<'a> {
         let mut module = Module::default();
         for (name, bytes) in members.into_iter().chain(overrides) {
             let text = String::from_utf8_lossy(bytes);
-            let Ok(body) = hcl_edit::parser::parse_body(text.trim_start_matches('\u{feff}')) else {
+            let Some((body, line_ends)) = parse(name, text.trim_start_matches('\u{feff}')) else {
                 self.unread.push(name);
                 continue;
             };
             let folder = self.folders.get(key).filter(|folder| **folder != ".");
             let file = File {
                 name: folder.map_or_else(|| name.to_owned(), |folder| format!("{folder}/{name}")),
-                line_ends: text.match_indices('\n').map(|(at, _)| at).collect(),
+                line_ends,
             };
             body.blocks()
                 .for_each(|block| self.add_block(&file, block, &mut module));
@@ -207,6 +208,16 @@ impl<'a> Reader<'a> {
             _ => {}
         }
     }
+}
+
+/// The body of a file in either syntax, and the offsets at which its lines end.
+fn parse(name: &str, text: &str) -> Option<(hcl_edit::structure::Body, Vec<usize>)> {
+    if name.ends_with(".json") {
+        let (hcl, line_ends) = json::to_hcl(text)?;
+        return Some((hcl_edit::parser::parse_body(&hcl).ok()?, line_ends));
+    }
+    let line_ends = text.match_indices('\n').map(|(at, _)| at).collect();
+    Some((hcl_edit::parser::parse_body(text).ok()?, line_ends))
 }
 
 struct File {
@@ -378,4 +389,54 @@ fn constant(value: &hcl::Expression) -> Option<Value> {
         ),
         _ => return None,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn config(name: &str, text: &str) -> String {
+        let files = [(format!("tfconfig/m-/{name}"), text.into())].into();
+        let mut plan = Plan::default();
+        read(&files, &mut plan);
+        assert_eq!(plan.notes, [""; 0]);
+        format!("{:#?}", plan.config).replace(name, "")
+    }
+
+    #[test]
+    fn json_tells_what_hcl_tells_on_the_same_lines() {
+        let hcl = r#"
+resource "a_b" "c" {
+  count      = var.many
+  name       = "x-${lookup(local.names, "k")}-${uuid()}"
+  tags       = { "a b" = a_b.d.id, size = -1.5 }
+  depends_on = [a_b.e]
+  rule { port = 22 }
+  dynamic "mount" {
+    for_each = var.disks
+    content { path = mount.value }
+  }
+  lifecycle { replace_triggered_by = [a_b.f.id] }
+}
+variable "pin" { sensitive = true }
+locals { names = [data.a_b.g.name] }
+"#;
+        let json = r#"{ "//": "A comment",
+"resource": {"a_b": [{"c": {
+  "count": "${var.many}",
+  "name": "x-${lookup(local.names, \"k\")}-${uuid()}",
+  "tags": {"a b": "${a_b.d.id}", "size": -1.5},
+  "depends_on": ["a_b.e"],
+  "rule": [{"port": 22}],
+  "dynamic": {"mount": {
+    "for_each": "${var.disks}",
+    "content": {"path": "${mount.value}"}
+  }},
+  "lifecycle": {"replace_triggered_by": ["a_b.f.id"]}
+}}]},
+"variable": {"pin": {"sensitive": true, "default": "${not a template"}},
+"locals": {"names": ["${data.a_b.g.name}"]}
+}"#;
+        assert_eq!(config("main.tf.json", json), config("main.tf", hcl));
+    }
 }

@@ -1,45 +1,40 @@
 //! Terraform's own errors and warnings, with or without the gutter that colour adds.
 
-use super::landmarks::ends_body;
-use super::line::{Cursor, Line};
+use super::landmarks::{self, ends_body};
+use super::line::{Cursor, Line, Sign};
+use super::traces;
+use crate::ledger::Place;
 use crate::model::{Diagnostic, Location};
 
 const MOST_LINES: usize = 30;
-/// Errors that a CI system adds, which are not about the plan.
-const NOT_TERRAFORMS: &[&str] = &[
-    "Process completed with exit code",
-    "Terraform exited with code",
-    "OpenTofu exited with code",
-];
 /// Without a gutter nothing marks the end of a message, but these never belong to one.
 const AFTER_MESSAGES: &[&str] = &[
     "──",
+    "```",
+    "Warnings:",
+    "Terraform has been",
+    "OpenTofu has been",
     "---",
-    "Saved the plan",
     "Note: ",
     "Releasing state lock",
-    "Terraform used the",
-    "OpenTofu used the",
 ];
 
 /// Reads the diagnostic that `first`, which has been passed, opens.
 pub(super) fn read(first: &Line<'_>, cursor: &mut Cursor<'_>) -> Option<Diagnostic> {
     let (is_error, summary) = opening(first.content)?;
-    let has_gutter = first.content.starts_with(['│', '|']);
+    let (gutter, _) = split_gutter(first.content);
     let mut diagnostic = Diagnostic {
         is_error,
-        address: None,
-        location: None,
-        summary: summary.to_owned(),
-        detail: String::new(),
+        ..Diagnostic::error(summary)
     };
     let mut lines_read = 0;
     while lines_read < MOST_LINES
         && let Some(line) = cursor.peek()
     {
-        let text = without_gutter(line.raw.trim());
-        let is_outside = if has_gutter {
-            !line.content.starts_with(['│', '|'])
+        let text = line.raw.trim();
+        let text = text.strip_prefix(gutter).unwrap_or(text).trim_start();
+        let is_outside = if !gutter.is_empty() {
+            !line.content.starts_with(gutter)
         } else {
             is_after_message(&line) || (line.is_blank() && diagnostic.detail.ends_with('.'))
         };
@@ -52,7 +47,8 @@ pub(super) fn read(first: &Line<'_>, cursor: &mut Cursor<'_>) -> Option<Diagnost
         let is_source = text
             .split_once(':')
             .is_some_and(|(number, _)| number.parse::<u32>().is_ok())
-            || text.starts_with(['├', '│']);
+            || text.starts_with(['├', '│'])
+            || !split_gutter(text).0.is_empty();
         if let Some(address) = text
             .strip_prefix("with ")
             .and_then(|rest| rest.strip_suffix(','))
@@ -91,26 +87,57 @@ fn location(place: &str) -> Option<Location> {
     })
 }
 
+/// Reads the list that `-compact-warnings` prints, after its heading has been passed.
+pub(super) fn read_compact(cursor: &mut Cursor<'_>) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
+    while let Some(line) = cursor.peek_filled() {
+        if is_after_message(&line) {
+            break;
+        }
+        if line.sign == Sign::Remove {
+            warnings.push(Diagnostic {
+                is_error: false,
+                ..Diagnostic::error(line.content)
+            });
+        } else if !(line.content.starts_with("on ") || line.content.starts_with("(and ")) {
+            break;
+        }
+        cursor.pass(&line);
+    }
+    warnings
+}
+
 fn opening(content: &str) -> Option<(bool, &str)> {
-    let (kind, summary) = without_gutter(content).split_once(": ")?;
-    let is_ours = matches!(kind, "Error" | "Warning")
-        && !NOT_TERRAFORMS
-            .iter()
-            .any(|start| summary.starts_with(start));
+    let (kind, summary) = split_gutter(content).1.split_once(": ")?;
+    let is_ours = matches!(kind, "Error" | "Warning") && landmarks::exit_code(summary).is_none();
     is_ours.then_some((kind == "Error", summary))
 }
 
-fn without_gutter(text: &str) -> &str {
-    text.strip_prefix(['│', '|']).unwrap_or(text).trim_start()
+/// The gutter is `│`, or what another code page makes of it: PowerShell writes `Γöé`, `â”‚` or `?`.
+fn split_gutter(text: &str) -> (&str, &str) {
+    let is_gutter = |letter: char| !letter.is_ascii() || matches!(letter, '|' | '?');
+    let rest = text.trim_start_matches(is_gutter);
+    let gutter = &text[..text.len() - rest.len()];
+    if gutter.starts_with(['│', '|']) || rest.is_empty() || rest.starts_with(' ') {
+        (gutter, rest.trim_start())
+    } else {
+        ("", text)
+    }
 }
 
 fn is_after_message(line: &Line<'_>) -> bool {
     ends_body(line)
+        || traces::has_plan(line.content)
+        || Place::is_heading(line.raw)
+        || landmarks::is_apply_progress(line.content)
+        || landmarks::asks_to_apply(line.content)
+        || landmarks::says_saved(line.content).is_some()
+        || landmarks::is_legend(line.content)
         || super::legacy::header(line).is_some()
-        || super::landmarks::says_no_changes(line.content)
-        || super::landmarks::is_introduction(line.content)
-        || super::landmarks::refreshed(line.content).is_some()
-        || super::landmarks::provider_version(line).is_some()
+        || landmarks::says_no_changes(line.content)
+        || landmarks::is_introduction(line.content)
+        || landmarks::refreshed(line.content).is_some()
+        || landmarks::provider_version(line).is_some()
         || AFTER_MESSAGES
             .iter()
             .any(|start| line.raw.trim_start().starts_with(start))

@@ -2,21 +2,46 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::{Action, Form, Gap, Mode, Plan, Provider, ResourceChange, Tool, Value};
+use crate::ledger::{Found, Origin, Place, Scope};
+use crate::model::{Action, Form, Gap, Mode, Plan, Provider, ResourceChange, Summary, Tool, Value};
 
 #[derive(Default)]
 pub(super) struct Draft {
     pub plan: Plan,
-    /// The counts of the `Plan:` line, or zeros where the text says that no resource changes.
-    pub stated: Option<[usize; 3]>,
+    pub origin: Origin,
+    pub stage: Stage,
+    /// The `Plan:` line, or zeros where the text says that no resource changes.
+    pub stated: Option<Summary>,
     /// The text has said all that it will about this plan's changes.
     pub is_closed: bool,
-    pub has_introduction: bool,
     pub damaged: Vec<String>,
     seen: FxHashSet<(String, Option<String>)>,
 }
 
+/// What a run prints before its changes, in order.
+#[derive(Default, Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Stage {
+    #[default]
+    Start,
+    Refresh,
+    Legend,
+    Introduction,
+}
+
 impl Draft {
+    /// Whether a line of `stage` must be of another run.
+    pub fn is_past(&self, stage: Stage) -> bool {
+        self.is_closed
+            || !self.plan.changes.is_empty()
+            || self.stage > stage
+            || (self.stage == stage && stage != Stage::Refresh)
+    }
+
+    /// Whether the input has moved on to another stack before this one showed a change.
+    pub fn is_left_for(&self, place: &Place) -> bool {
+        self.plan.changes.is_empty() && self.is_begun() && self.origin.place.differs(place)
+    }
+
     pub fn has(&self, change: &ResourceChange) -> bool {
         self.seen
             .contains(&(change.address.text.clone(), change.deposed.clone()))
@@ -30,48 +55,38 @@ impl Draft {
         self.plan.changes.push(change);
     }
 
-    pub fn close(&mut self, stated: [usize; 3]) {
+    pub fn close(&mut self, stated: Summary) {
         self.stated = Some(stated);
         // A comment bot may put the summary above the changes.
-        self.is_closed = !self.plan.changes.is_empty() || stated == [0; 3];
+        self.is_closed = !self.plan.changes.is_empty()
+            || self.stage > Stage::Refresh
+            || stated == Summary::default();
     }
 
+    pub fn is_begun(&self) -> bool {
+        self.stage > Stage::Start || self.is_plan()
+    }
+
+    /// Whether there is more than the start of a run.
     pub fn is_plan(&self) -> bool {
         let plan = &self.plan;
         self.stated.is_some()
-            || self.has_introduction
+            || self.stage == Stage::Introduction
             || !(plan.changes.is_empty() && plan.drift.is_empty() && plan.outputs.is_empty())
-            || plan.gaps.contains(&Gap::Errored)
-    }
-
-    /// Whether this tells of the same changes again, as the output of `apply` or a quoted reply does.
-    pub fn repeats(&self, earlier: &Self) -> bool {
-        let same = |(a, b): (&ResourceChange, &ResourceChange)| {
-            a.address == b.address
-                && a.action == b.action
-                && a.before == b.before
-                && a.after == b.after
-        };
-        let (ours, theirs) = (&self.plan.changes, &earlier.plan.changes);
-        let is_only_summary = ours.is_empty()
-            && !self.has_introduction
-            && self.plan.outputs.is_empty()
-            && self.plan.untouched.is_empty();
-        self.stated == earlier.stated
-            && self.plan.gaps.is_empty()
-            && (is_only_summary
-                || (!ours.is_empty()
-                    && ours.len() == theirs.len()
-                    && ours.iter().zip(theirs).all(same)))
+            || !plan.gaps.is_empty()
     }
 
     /// The arguments are what the whole paste shows. They serve where this plan's own lines do not say.
     pub fn finish(
         mut self,
+        scope: &Scope,
         versions: &[Provider],
         tool: Option<Tool>,
         tool_version: Option<&str>,
-    ) -> Plan {
+    ) -> Found {
+        self.origin.is_only_start = !self.is_plan();
+        self.origin.has_introduction = self.stage > Stage::Refresh;
+        self.origin.stated = self.stated.map(|summary| summary.counts);
         let plan = &mut self.plan;
         plan.form = Form::Text;
         plan.learn_tool(tool);
@@ -129,21 +144,12 @@ impl Draft {
                 && seen.insert(object.address.text.clone())
                 && object.address.mode != Mode::Ephemeral
         });
-        if self.stated.is_none()
-            && plan
-                .diagnostics
-                .iter()
-                .any(|diagnostic| diagnostic.is_error)
-            && plan.changes.is_empty()
-        {
-            plan.add_gap(Gap::Errored);
-        }
         plan.check_counts(self.stated);
         if !self.damaged.is_empty() {
             self.damaged.dedup();
             plan.add_gap(Gap::Damaged(self.damaged));
         }
-        self.plan
+        Found::new(self.plan, scope.clone(), self.origin)
     }
 }
 

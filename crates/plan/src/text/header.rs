@@ -59,6 +59,8 @@ const ENDINGS: &[(&str, Action, Option<Reason>)] = &[
     ),
     (" will be imported", Action::NoOp, None),
 ];
+/// OpenTofu adds this to any header of a replacement.
+const KEEPS_OLD: &str = " - older instance will not be destroyed";
 const DRIFT_ENDINGS: &[(&str, Action)] = &[
     (" has been changed", Action::Update),
     (" has changed", Action::Update),
@@ -71,6 +73,7 @@ const REASONS: &[(&str, Reason)] = &[
     ("is not in for_each map", Reason::EachKey),
     ("(because resource ", Reason::WrongRepetition),
     ("(because enabled is false", Reason::Disabled),
+    ("(because lifecycle.destroy", Reason::DestroyTurnedOff),
     ("is not in configuration", Reason::NoResourceConfig),
     (
         "(config refers to values not yet known",
@@ -83,6 +86,9 @@ const REASONS: &[(&str, Reason)] = &[
     ("(config will be reloaded", Reason::CheckNested),
 ];
 
+/// OpenTofu follows this with `#` lines of JSON.
+pub(super) const BY_IDENTITY: &str = "imported using resource identity";
+
 pub(super) struct Header {
     pub change: ResourceChange,
     /// It tells what happened outside Terraform, not what the plan does.
@@ -92,6 +98,11 @@ pub(super) struct Header {
 /// Reads `ADDRESS will be …`, without the `#`.
 pub(super) fn parse(text: &str) -> Option<Header> {
     let text = text.trim_matches([' ', '*', '`']);
+    if let Some((replacement, _)) = text.split_once(KEEPS_OLD) {
+        let mut header = parse(replacement).filter(|header| header.change.action.is_replace())?;
+        header.change.action = Action::Replace(Order::KeepOld);
+        return Some(header);
+    }
     if let Some((subject, action, reason)) = ENDINGS
         .iter()
         .find_map(|(end, action, reason)| Some((text.strip_suffix(end)?, action, reason)))
@@ -165,7 +176,7 @@ pub(super) fn apply_remark(change: &mut ResourceChange, remark: &str) {
         change.import = Some(Import {
             id: take_quoted(rest).map(|(id, _)| id),
         });
-    } else if remark.starts_with("(will be imported first") {
+    } else if remark.starts_with("(will be imported first") || remark.starts_with(BY_IDENTITY) {
         change.import = Some(Import { id: None });
     } else if let Some((_, reason)) = REASONS.iter().find(|(phrase, _)| remark.contains(phrase)) {
         let gone = remark

@@ -2,27 +2,26 @@
 
 use super::line::{Line, assignment};
 use super::{header, legacy};
-use crate::model::{Address, Object, Provider, take_quoted};
+use crate::model::{Address, Object, Provider, Summary, take_quoted};
 
-/// The counts of add, change and destroy in a `Plan:` line.
-pub(super) fn summary(content: &str) -> Option<[usize; 3]> {
+/// What a `Plan:` line counts.
+pub(super) fn summary(content: &str) -> Option<Summary> {
+    // What follows on a long line is not the summary's.
+    const LONGEST: usize = 150;
     let counts = content
-        .trim_start_matches(['*', '`', '#', ' '])
+        .trim_start_matches(['*', '`', '#', ' ', '>'])
         .strip_prefix("Plan:")?;
+    let counts = &counts[..counts.floor_char_boundary(LONGEST)];
+    let counts = counts.split("Plan:").next()?;
     let count = |verb: &str| {
-        counts
-            .split_once(verb)?
-            .0
-            .rsplit([' ', '*'])
-            .next()?
-            .parse()
-            .ok()
+        let (before, _) = counts.split_once(&format!(" to {verb}"))?;
+        let digits = before.trim_end_matches(['*', '`']);
+        digits.rsplit([' ', '*', '`']).next()?.parse().ok()
     };
-    Some([
-        count(" to add")?,
-        count(" to change")?,
-        count(" to destroy")?,
-    ])
+    Some(Summary {
+        counts: [count("add")?, count("change")?, count("destroy")?],
+        others: Summary::OTHER_VERBS.map(|verb| count(verb).unwrap_or(0)),
+    })
 }
 
 pub(super) fn says_no_changes(content: &str) -> bool {
@@ -43,6 +42,53 @@ pub(super) fn is_introduction(content: &str) -> bool {
         || says_planning_failed(content)
 }
 
+/// Whether the line opens the legend of signs, which stands before the introduction.
+pub(super) fn is_legend(content: &str) -> bool {
+    let after_name = ["Terraform", "OpenTofu"]
+        .iter()
+        .find_map(|name| content.strip_prefix(name));
+    after_name.is_some_and(|rest| rest.starts_with(" used the selected providers"))
+        || content.starts_with("An execution plan has been generated")
+}
+
+/// Whether the line says that the plan was saved, or that it was not. Either ends the plan.
+pub(super) fn says_saved(content: &str) -> Option<bool> {
+    const STARTS: &[(&str, bool)] = &[
+        ("Saved the plan to", true),
+        ("This plan was saved to", true),
+        ("Note: You didn't use the -out option", false),
+        ("Note: You didn't specify an \"-out\" parameter", false),
+    ];
+    let (_, is_saved) = STARTS
+        .iter()
+        .find(|(start, _)| content.starts_with(start))?;
+    Some(*is_saved)
+}
+
+pub(super) fn says_targeted(content: &str) -> bool {
+    content.ends_with("Resource targeting is in effect")
+        || content.starts_with("Note: You used the -target option")
+}
+
+/// The status in a CI system's line about a step that ended.
+pub(super) fn exit_code(message: &str) -> Option<&str> {
+    const STARTS: &[&str] = &[
+        "Process completed with exit code ",
+        "Terraform exited with code ",
+        "OpenTofu exited with code ",
+    ];
+    let code = STARTS
+        .iter()
+        .find_map(|start| message.strip_prefix(start))?;
+    Some(code.trim_end_matches(['.', ' ']))
+}
+
+/// 2 is how `plan -detailed-exitcode` says that there are changes, and 3 is `fmt -check`.
+pub(crate) fn says_step_failed(line: &str) -> bool {
+    let message = line.strip_prefix("Error: ").unwrap_or(line);
+    exit_code(message).is_some_and(|code| !matches!(code, "0" | "2" | "3"))
+}
+
 pub(super) fn says_planning_failed(content: &str) -> bool {
     content.contains("planned the following actions, but then encountered")
         || content.starts_with("Planning failed.")
@@ -53,7 +99,7 @@ pub(super) fn ends_body(line: &Line<'_>) -> bool {
     match line.content.as_bytes().first() {
         Some(b'#' | b'@') => !line.content.starts_with("# (") && header::of_line(line).is_some(),
         Some(b'r' | b'd') => header::opening(line).is_some(),
-        Some(b'P') => summary(line.content).is_some(),
+        Some(b'P' | b'>') => summary(line.content).is_some(),
         _ => {
             line.is_fence()
                 || line.content.starts_with("Changes to Outputs:")
@@ -93,6 +139,18 @@ pub(super) fn is_apply_progress(content: &str) -> bool {
         ": Still destroying...",
     ];
     PHRASES.iter().any(|phrase| content.contains(phrase))
+}
+
+pub(super) fn asks_to_apply(content: &str) -> bool {
+    content.starts_with("Do you want to perform these actions")
+        || content.starts_with("Do you really want to destroy")
+}
+
+/// Whether the line shows that an apply is over: it says so, or the next run begins.
+pub(super) fn ends_apply(content: &str) -> bool {
+    ["Apply complete!", "Destroy complete!", "Initializing "]
+        .iter()
+        .any(|start| content.starts_with(start))
 }
 
 /// `Terraform v1.5.7`.
@@ -171,6 +229,15 @@ pub(crate) fn before_landmark(raw: &str) -> Option<&str> {
     prefix_before(raw, at)
 }
 
+/// Likewise for a line that each plan has once. What is indented may be a value that imitates one.
+pub(crate) fn before_once_a_plan(raw: &str) -> Option<&str> {
+    const WORDS: &[&str] = &[" will perform the ", "No changes. ", "Plan: "];
+    if raw.starts_with([' ', '<']) || !WORDS.iter().any(|words| raw.contains(words)) {
+        return None;
+    }
+    before_landmark(raw)
+}
+
 /// Likewise for a header of Terraform 0.11 or earlier, which is a weaker sign: it has no fixed words.
 pub(crate) fn before_legacy_header(raw: &str) -> Option<&str> {
     const MOST_WORDS: usize = 20;
@@ -194,6 +261,6 @@ fn prefix_before(raw: &str, at: usize) -> Option<&str> {
     if prefix.contains("{\"") {
         return None;
     }
-    let is_only_marks = prefix.chars().all(|letter| " +-~!@*`#\\".contains(letter));
+    let is_only_marks = prefix.chars().all(|letter| " +-~!@*`#>\\".contains(letter));
     Some(if is_only_marks { "" } else { prefix })
 }

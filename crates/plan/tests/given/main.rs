@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod diagnostics;
+mod releases;
 mod roles;
 mod support;
 mod tool;
