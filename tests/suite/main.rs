@@ -16,6 +16,7 @@ mod joined;
 mod links;
 mod mangled;
 mod newer;
+mod no_values;
 mod pasted;
 mod plan_json;
 mod reasoning;

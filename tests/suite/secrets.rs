@@ -2,9 +2,10 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::support::{assert_says, delete, entry, gzip_base64, plan, report, update};
+use crate::support::{assert_says, delete, entry, gzip_base64, plan, report, seeded, update};
 
 const SECRET: &str = "Tundra7Walrus41";
 
@@ -296,4 +297,126 @@ fn only_parameters_under_aws_service_are_public() {
     };
     assert!(shown("/aws/service/ami"));
     assert!(!shown("/team/aws/service/ami"));
+}
+
+#[test]
+fn a_marked_value_stays_masked_when_it_is_reshaped() {
+    let secret = "Heron moss\nlichen Tarn";
+    for copy in [
+        format!(
+            "note: |\n    {}\nmode: fast\n",
+            secret.replace('\n', "\n    ")
+        ),
+        format!("# {}\n", secret.replace('\n', "\r\n# ")),
+        secret.to_uppercase().replace(' ', "_"),
+        STANDARD.encode(secret.to_lowercase()),
+    ] {
+        let shown = report(with_variable(showing(&copy), secret));
+        let shown = json!(shown.to_string().to_lowercase());
+        assert_hidden(&shown, "heron");
+        assert_hidden(&shown, "lichen");
+    }
+}
+
+#[test]
+fn a_marked_value_stays_masked_as_a_key() {
+    for secret in ["heronmoss", "lichen", "heron.moss.fern", "Tarn7"] {
+        for key in [secret.to_owned(), secret.to_uppercase()] {
+            let changes = [
+                delete(
+                    &format!("module.m[\"{key}\"].a_b.c"),
+                    json!({"map": {&key: 1}}),
+                ),
+                update(
+                    &format!("a_b.d[\"{key}\"]"),
+                    json!({"map": {}}),
+                    json!({"map": {&key: 1}}),
+                ),
+            ];
+            assert_hidden(&report(with_variable(plan(changes), secret)), &key);
+        }
+    }
+}
+
+#[test]
+fn the_name_of_a_secret_stays_as_an_instance_key() {
+    let address = "a_b.c[\"db-login\"]";
+    let report = report(plan([delete(
+        address,
+        json!({"env": [{"secret": "db-login"}]}),
+    )]));
+    assert_eq!(report["changes"][0]["address"], address);
+}
+
+#[test]
+fn no_fix_names_a_tag_whose_key_is_secret() {
+    let reverted = |key: &str| {
+        let [saved, live] = [json!({"tags": {}}), json!({"tags": {key: "x"}})];
+        let mut plan = plan([update("aws_vpc.main", live.clone(), saved.clone())]);
+        plan["resource_drift"] = json!([update("aws_vpc.main", saved, live)]);
+        report(with_variable(plan, "heronmoss"))
+    };
+    assert_says(&reverted("team"), &["keys = [\"team\"]"]);
+    assert_hidden(&reverted("heronmoss"), "heronmoss");
+    assert_hidden(&reverted("for heronmoss"), "heronmoss");
+}
+
+#[test]
+fn a_place_in_a_list_or_a_record_gives_a_secret_away() {
+    let objects: [fn(&str) -> Value; 9] = [
+        |secret| json!({"args": ["serve", "--db-password", secret, "visible"]}),
+        |secret| json!({"args": ["redis-cli", "-a", secret, "visible"]}),
+        |secret| json!({"command": ["redis-cli"], "args": ["-a", secret], "n": "visible"}),
+        |secret| json!({"header": [{"header_name": "X-Api-Key", "header_value": secret}], "n": "visible"}),
+        |secret| json!({"header": [{"name": "Authorization", "values": [secret]}], "n": "visible"}),
+        |secret| json!({"set": [{"name": "visible", "secret": true, "value": secret}]}),
+        |secret| json!({"set": [{"ParameterKey": "DbPassword", "ParameterValue": secret}], "n": "visible"}),
+        |secret| json!({"env": {"SMTP_PASSWORD_STAGING": secret, "MODE": "visible"}}),
+        |secret| json!({"object": {"kind": "Secret", "data": {"a": secret}, "n": "visible"}}),
+    ];
+    for object in objects {
+        let report = report(plan([
+            update("a_b.c", object("q7z"), object("x9k")),
+            delete("a_b.d", object("j5w")),
+        ]));
+        for secret in ["q7z", "x9k", "j5w"] {
+            assert_hidden(&report, secret);
+        }
+        assert_says(&report, &["visible"]);
+    }
+}
+
+#[test]
+fn no_part_of_a_generated_password_shows() {
+    let texts = [
+        "A=1\nDB_PASSWORD=§\nB=2\n",
+        "export DB_PASSWORD=\"§\"\nrun\n",
+        "a: 1\n---\nenv:\n- name: DB_PASSWORD\n  value: §\n",
+        "[db]\npassword = §\n",
+        "serve --password '§' --fast",
+        "curl -H \"X-Api-Key: §\" https://example.com",
+        "CREATE USER a IDENTIFIED BY '§';",
+    ];
+    let signs = || r"[!@#%&*()_=+\[\]{}<>:?;,.|~^/-]{0,2}";
+    seeded(100, [signs(), signs(), signs()], |[start, middle, end]| {
+        let password = format!("{start}Heron{middle}52moss{end}");
+        let notes = texts.map(|text| text.replace('§', &password));
+        for note in notes {
+            let shown = report(plan([delete("a_b.c", json!({"note": note}))])).to_string();
+            prop_assert!(
+                !shown.contains("Heron") && !shown.contains("52moss"),
+                "{note}"
+            );
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn each_of_many_secrets_is_found() {
+    let secret = |number: usize| format!("Heron{number}Moss");
+    let all: Vec<String> = (0..20_000).map(secret).collect();
+    let mut plan = showing(&[0, 7, 1234, 19_999].map(secret).join(" and "));
+    plan["prior_state"] = json!({"values": {"outputs": {"o": {"sensitive": true, "value": all}}}});
+    assert_hidden(&report(plan), "Heron");
 }

@@ -34,6 +34,7 @@ pub struct Common {
     pub protected_if: Condition,
     pub kept_if: Condition,
     pub maps: Patterns,
+    pub free_form: Patterns,
     pub single_blocks: Vec<String>,
     pub written_by: Reasons,
     pub links: Links,

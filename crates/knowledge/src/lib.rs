@@ -33,7 +33,7 @@ use crate::pack::Pack;
 pub use crate::pack::{Facts, ProviderFacts};
 pub use crate::pattern::{Condition, Patterns, Reasons, glob};
 pub use crate::release::{Release, Version, is_older};
-pub use crate::secrets::{SecretSigns, Sign};
+pub use crate::secrets::{Between, SecretSigns, Sign, Telling, looks_generated};
 pub use crate::traits::{Backup, Counter, Lookup, Tip, Traits};
 pub use crate::words::{Phrase, Term};
 

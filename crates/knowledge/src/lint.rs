@@ -43,9 +43,15 @@ fn a_pack_is_opened_only_for_a_type_of_its_provider() {
 #[test]
 fn every_telling_name_of_a_secret_has_a_stem() {
     let knowledge = Knowledge::built_in();
-    let signs = &knowledge.common.secrets;
-    for name in signs.endings.iter().chain(&signs.words) {
-        assert!(signs.stems.iter().any(|stem| name.contains(stem)), "{name}");
+    let names = &knowledge.common.secrets.names;
+    for name in names.endings.iter().chain(&names.words).chain(&names.hints) {
+        assert!(
+            names
+                .stems
+                .iter()
+                .any(|stem| format!("_{name}").contains(stem)),
+            "{name}"
+        );
     }
 }
 

@@ -26,7 +26,8 @@ pub mod prose;
 #[doc(hidden)]
 pub mod rule_page;
 mod stored;
-mod values;
+#[doc(hidden)]
+pub mod values;
 mod vocabulary;
 
 pub use json::OpenError;

@@ -1,8 +1,8 @@
 //! The report's types, which are also its JSON. A field may be added, never removed or retyped.
 //!
 //! Sentences mark code with backticks, as Markdown does, and use no other markup: see
-//! [`crate::prose`]. They write a value as an HCL literal, which is how a report is later stripped
-//! of values.
+//! [`crate::prose`]. They write a value as an HCL literal in a code span, so that it never reads as a
+//! name when a report is later stripped of values.
 
 use std::cmp::Reverse;
 

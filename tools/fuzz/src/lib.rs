@@ -6,5 +6,6 @@ use whyplan_analysis::{Input, Report, analyse};
 pub fn check(bytes: Vec<u8>) {
     if let Ok(report) = analyse(vec![Input::new(None, bytes)]) {
         assert_eq!(Report::from_json(&report.to_json()).as_ref(), Ok(&report));
+        report.without_values();
     }
 }

@@ -101,6 +101,11 @@ impl<'a> Walker<'a> {
         let outer = self.by_position;
         self.by_position |= matching.by_position;
         let has_several = old.len().max(new.len()) > 1;
+        let [old_secret, new_secret] =
+            [old, new].map(|items| self.common.secrets.secret_items(items));
+        let is_among = |secret: &[usize], index: Option<usize>| {
+            index.is_some_and(|index| secret.binary_search(&index).is_ok())
+        };
         for (from, to) in matching.pairs {
             let before = from.map_or(&Value::Null, |index| &old[index]);
             let after = to.map_or(&Value::Null, |index| &new[index]);
@@ -114,7 +119,11 @@ impl<'a> Walker<'a> {
                 label = LabelStep::Named(key.clone(), name.into());
             }
             self.enter(Step::Index(old_index), Step::Index(index), label);
-            self.walk(before, after);
+            if before != after && (is_among(&old_secret, from) || is_among(&new_secret, to)) {
+                self.push_secret(before, after);
+            } else {
+                self.walk(before, after);
+            }
             self.leave();
         }
         self.by_position = outer;

@@ -47,8 +47,33 @@ mentions! {
     Delta => |delta| delta.label.mention();
     Path => |path| Message::Label(Label::of(path));
     Name => |name| Message::Name(name.clone());
-    Reference => |reference| Message::Name(Name::of_reference(reference));
-    Source => |source| Message::Name(Name::of_source(source));
+    Reference => |reference| mention_reference(reference);
+    Source => |source| mention_source(source);
+}
+
+/// What follows the name of a variable or a local is a part of its value.
+fn mention_reference(reference: &Reference) -> Message {
+    let text = reference.as_str();
+    let keys_start = match text.strip_prefix("var.").or(text.strip_prefix("local.")) {
+        Some(name) => name
+            .find(['.', '['])
+            .map(|length| text.len() - name.len() + length),
+        None => text.find("[\""),
+    };
+    Message::Reference(
+        Name::of_reference(reference),
+        keys_start.unwrap_or(text.len()),
+    )
+}
+
+fn mention_source(source: &Source) -> Message {
+    let name = Name::of_source(source);
+    let path = source.attribute.to_string();
+    let keys = path
+        .find(['.', '['])
+        .map_or(0, |length| path.len() - length);
+    let keys_start = name.as_str().len() - keys;
+    Message::Reference(name, keys_start)
 }
 
 impl<T: Mention> Mention for &T {

@@ -42,7 +42,9 @@ mod tree;
 
 pub use self::mention::{Command, Mention, list};
 pub use self::name::Name;
-pub use self::quote::{embedded, excerpt, figure, inside, is_brief, literal, quote, string_from};
+pub use self::quote::{
+    embedded, excerpt, figure, inside, is_brief, last_key, literal, quote, string_from,
+};
 pub use self::tree::{Message, Quote, Spelling};
 
 /// A [`Message`] from a template, as `format!` would make a string. Each `{name}` is an argument

@@ -4,7 +4,7 @@
 use std::rc::Rc;
 
 use whyplan_knowledge::Release;
-use whyplan_plan::{Action, Address, Key, Location, ModuleCall, ModuleStep, Step};
+use whyplan_plan::{Action, Address, Key, Location, ModuleCall, ModuleStep};
 
 use crate::diff::Label;
 use crate::graph::{Reference, Source};
@@ -81,14 +81,6 @@ impl Name {
 
     pub fn of_constraint(release: &Release) -> Option<Self> {
         Some(Self(release.constraint.as_deref()?.into()))
-    }
-
-    /// The key that a path ends with.
-    pub fn of_last_key(path: &[Step]) -> Option<Self> {
-        match path.last()? {
-            Step::Key(key) => Some(Self(key.as_str().into())),
-            Step::Index(_) => None,
-        }
     }
 
     /// `ADDRESS.ATTRIBUTE`, for a top-level attribute.

@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use whyplan_plan::Value;
+use whyplan_plan::{Step, Value};
 
 use super::tree::{Message, Quote, Spelling};
 
@@ -44,6 +44,14 @@ fn literal_length(value: &Value) -> Option<usize> {
 /// An HCL string that was made from `value`, such as a part of it.
 pub fn string_from(value: &Value, text: &str) -> Message {
     quoted(value, Some(Value::string(text)), Spelling::Literal)
+}
+
+/// The key of a map that `path` ends with, as an HCL string. A map's keys are values too.
+pub fn last_key(path: &[Step]) -> Option<Message> {
+    match path.last()? {
+        Step::Key(key) => literal(&Value::string(key)),
+        Step::Index(_) => None,
+    }
 }
 
 /// As [`string_from`], for a place inside a longer HCL string.

@@ -28,6 +28,8 @@ pub enum Message {
     Address(Rc<Address>),
     Label(Label),
     Name(Name),
+    /// A reference, and where the keys start that it may end with.
+    Reference(Name, usize),
     /// A provider's short name, which a sentence shows as a word.
     Provider(Name),
     /// The arguments of a command of the tool that made the plan.
@@ -62,7 +64,7 @@ pub enum Spelling {
     Literal,
     /// Free text from a tool, of which only the secrets are masked.
     Excerpt,
-    /// Without quotes: a number among words, or a part of an HCL string.
+    /// Without quotes: a number, or a part of an HCL string.
     Bare,
 }
 

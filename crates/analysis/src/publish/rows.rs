@@ -8,7 +8,7 @@ use super::text_diff;
 use super::values::{self, MAX_LAYERS, MAX_SHOWN};
 use super::veil::{Values, Veil};
 use crate::content;
-use crate::diff::{self, Delta, DeltaKind};
+use crate::diff::{self, Delta, DeltaKind, Label};
 use crate::findings::{Causes, Role};
 use crate::subject::Subject;
 
@@ -23,7 +23,7 @@ const LEAD_IN: usize = 80;
 pub fn of_change(subject: &Subject<'_>, causes: &Causes, veil: &Veil<'_>) -> Vec<DiffRow> {
     let mut rows = Vec::with_capacity(subject.deltas.len().min(MAX_DELTAS));
     for (delta, role) in subject.deltas.iter().zip(&causes.roles).take(MAX_DELTAS) {
-        for mut row in of_delta(delta, veil) {
+        for mut row in of_delta(delta, veil.label(&delta.label), veil) {
             // In a document that really changes, the service's own `[]` and `null` are beside the point.
             let is_filler = !row.decoded.is_empty() && row.minor && delta.sameness.is_none();
             row.minor = matches!(role, Role::Minor) || is_filler;
@@ -36,11 +36,21 @@ pub fn of_change(subject: &Subject<'_>, causes: &Causes, veil: &Veil<'_>) -> Vec
     finished(rows, subject.deltas.len(), veil)
 }
 
-/// For an output, or an object that drifted.
-pub fn of_deltas(deltas: &[Delta], veil: &Veil<'_>) -> Vec<DiffRow> {
+pub fn of_drift(deltas: &[Delta], veil: &Veil<'_>) -> Vec<DiffRow> {
+    of_deltas(deltas, veil, |label| veil.label(label))
+}
+
+/// No schema names any part of an output.
+pub fn of_output(deltas: &[Delta], veil: &Veil<'_>) -> Vec<DiffRow> {
+    of_deltas(deltas, veil, |label| veil.continued(String::new(), label))
+}
+
+fn of_deltas(deltas: &[Delta], veil: &Veil<'_>, path: impl Fn(&Label) -> String) -> Vec<DiffRow> {
     let shown = deltas.iter().take(MAX_DELTAS);
     finished(
-        shown.flat_map(|delta| of_delta(delta, veil)).collect(),
+        shown
+            .flat_map(|delta| of_delta(delta, path(&delta.label), veil))
+            .collect(),
         deltas.len(),
         veil,
     )
@@ -49,6 +59,7 @@ pub fn of_deltas(deltas: &[Delta], veil: &Veil<'_>) -> Vec<DiffRow> {
 fn finished(mut rows: Vec<DiffRow>, deltas: usize, veil: &Veil<'_>) -> Vec<DiffRow> {
     if veil.values == Values::LeftOut {
         rows.retain(|row| !row.minor);
+        rows.dedup();
     }
     if deltas > MAX_DELTAS {
         let mut rest = DiffRow::new("…".into(), Edit::Change);
@@ -62,14 +73,9 @@ fn left_out(count: usize) -> String {
     format!("{count} more differences are left out")
 }
 
-fn of_delta(delta: &Delta, veil: &Veil<'_>) -> Vec<DiffRow> {
+fn of_delta(delta: &Delta, path: String, veil: &Veil<'_>) -> Vec<DiffRow> {
     let mut rows = Vec::new();
-    add_rows(
-        delta,
-        empty_row(delta, veil.label(&delta.label)),
-        veil,
-        &mut rows,
-    );
+    add_rows(delta, empty_row(delta, path), veil, &mut rows);
     for row in &mut rows {
         row.forces = delta.forces;
         if let Some(sameness) = delta.sameness

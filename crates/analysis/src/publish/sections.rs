@@ -53,7 +53,7 @@ pub fn drift(unit: &Unit<'_>, judgements: &[Judgement<'_>], speller: &Speller<'_
             action: changes::action(&drift.action),
             matters: mattering.contains(&*drift.address.text)
                 || (unit.plan.refresh_only && is_real),
-            diff: rows::of_deltas(deltas, speller.veil),
+            diff: rows::of_drift(deltas, speller.veil),
         });
     }
     described
@@ -65,7 +65,7 @@ pub fn outputs(unit: &Unit<'_>, speller: &Speller<'_>) -> Vec<Output> {
         unit: speller.unit.clone(),
         name: speller.name(&output.name),
         action: changes::action(&output.action),
-        diff: rows::of_deltas(deltas, speller.veil),
+        diff: rows::of_output(deltas, speller.veil),
     });
     described.collect()
 }

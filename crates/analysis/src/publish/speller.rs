@@ -5,10 +5,11 @@ use std::fmt::Write;
 
 use whyplan_plan::{Address, Plan, Tool, Value, hcl_string, is_identifier};
 use whyplan_report::prose::{code, printable};
+use whyplan_report::values::without_keys;
 
 use super::veil::{GONE, Values, Veil};
 use crate::content;
-use crate::message::{Message, Quote, Spelling};
+use crate::message::{Message, Name, Quote, Spelling};
 
 /// Stands in a sentence for a value that cannot be shown, where the rule gave no other words.
 const NOT_SHOWN: &str = "(not shown)";
@@ -135,6 +136,9 @@ impl<'a> Speller<'a> {
                     _ => draft.push_code(&name),
                 }
             }
+            Message::Reference(name, keys_start) => {
+                self.write_reference(name, *keys_start, draft)?
+            }
             Message::Command(arguments) => draft.push_code(&[self.program, arguments].join(" ")),
 
             Message::Quote(quote) => match self.quoted(quote, draft.medium) {
@@ -155,6 +159,25 @@ impl<'a> Speller<'a> {
             }
             Message::Block(parts) => self.write_block(parts, draft)?,
         }
+        Ok(())
+    }
+
+    fn write_reference(
+        &self,
+        name: &Name,
+        keys_start: usize,
+        draft: &mut Draft,
+    ) -> Result<(), Withheld> {
+        let (start, keys) = name.as_str().split_at(keys_start);
+        // Keys are masked as values are, which hides more than in a name.
+        let shown_keys = match self.veil.values {
+            Values::Shown => self.veil.secrets.mask(keys),
+            Values::LeftOut => without_keys("", keys).into(),
+        };
+        if draft.is_code() && shown_keys != keys {
+            return Err(Withheld);
+        }
+        draft.push_code(&[self.masked(start, draft)?, shown_keys].concat());
         Ok(())
     }
 
@@ -248,10 +271,9 @@ impl<'a> Speller<'a> {
             Spelling::Brief | Spelling::Literal => literal(shown),
         };
         if self.veil.values == Values::LeftOut {
-            return without_value(shown, quote.spelling, medium);
+            return without_value(quote.spelling, medium);
         }
-        let is_figure = matches!(quote.derived, Some(Value::Number(_)));
-        Some(if medium == Medium::Sentence && !is_figure {
+        Some(if medium == Medium::Sentence {
             code(text)
         } else {
             text
@@ -263,7 +285,11 @@ impl<'a> Speller<'a> {
         match value {
             Value::Null | Value::Bool(_) => true,
             Value::Number(text) | Value::String(text) => !self.veil.secrets.is_in(text),
-            Value::List(items) => items.iter().all(|item| self.is_showable(item)),
+            Value::List(items) => {
+                let signs = &self.veil.secrets.common.secrets;
+                items.iter().all(|item| self.is_showable(item))
+                    && signs.secret_items(items).is_empty()
+            }
             _ => false,
         }
     }
@@ -307,13 +333,9 @@ fn literal(value: &Value) -> String {
     }
 }
 
-/// A fix keeps the values that say nothing about the reader's infrastructure.
-fn without_value(value: &Value, spelling: Spelling, medium: Medium) -> Option<String> {
-    let is_generic = matches!(value, Value::Null | Value::Bool(_))
-        || matches!(value, Value::List(items) if items.is_empty());
+fn without_value(spelling: Spelling, medium: Medium) -> Option<String> {
     match (medium, spelling) {
         (Medium::Hcl, Spelling::Bare) => Some(GONE.into()),
-        (Medium::Hcl, _) if is_generic => Some(literal(value)),
         (Medium::Hcl, _) => Some(hcl_string(GONE)),
         (Medium::Sentence, Spelling::Bare) | (Medium::Argument | Medium::Bare, _) => None,
         (Medium::Sentence, _) => Some(code(GONE)),

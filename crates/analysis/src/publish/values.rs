@@ -77,8 +77,12 @@ fn write(value: &Value, secrets: &Secrets<'_>, layers: usize) -> String {
         Value::String(text) => write_string(text, secrets, layers),
         Value::Json(document, _) => format!("jsonencode({})", write(document, secrets, layers)),
         Value::List(items) => {
-            let items = items.iter().map(|item| write(item, secrets, layers));
-            enclose("[", "]", ",", items)
+            let secret = secrets.common.secrets.secret_items(items);
+            let write_item = |(position, item)| match secret.binary_search(&position) {
+                Ok(_) => SENSITIVE.into(),
+                Err(_) => write(item, secrets, layers),
+            };
+            enclose("[", "]", ",", items.iter().enumerate().map(write_item))
         }
         Value::Map(map) => write_map(map, secrets, layers),
     }

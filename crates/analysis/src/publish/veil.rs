@@ -6,12 +6,11 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashSet;
 use whyplan_plan::{Plan, Value, hcl_string, is_identifier};
+pub use whyplan_report::values::GONE;
+use whyplan_report::values::{schema_part, without_keys};
 
 use crate::diff::{Label, LabelStep};
 use crate::secrets::Secrets;
-
-/// Stands for a value in a report without values.
-pub const GONE: &str = "…";
 
 /// Whether a report shows values, or only addresses, attribute names, causes and risks.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -25,7 +24,7 @@ pub struct Veil<'a> {
     pub values: Values,
     plans: Vec<&'a Plan>,
     /// Gathered only once a name turns out to hold a secret.
-    own_names: OnceCell<String>,
+    own_names: OnceCell<FxHashSet<String>>,
 }
 
 impl<'a> Veil<'a> {
@@ -42,25 +41,41 @@ impl<'a> Veil<'a> {
     pub fn name<'t>(&self, name: &'t str) -> Cow<'t, str> {
         let own_names = || self.own_names.get_or_init(|| own_names(&self.plans));
         self.secrets
-            .mask_name(name, |secret| own_names().contains(secret))
+            .mask_name(name, |word| own_names().contains(word))
     }
 
-    /// A path as HCL writes it, with each key and each element's name masked.
+    /// An attribute's path as HCL writes it, with each key and each element's name masked.
     pub fn label(&self, label: &Label) -> String {
-        self.continued(String::new(), label)
+        let free_form = &self.secrets.common.free_form;
+        let is_free_form = matches!(
+            label.steps(),
+            [LabelStep::Key(top), LabelStep::Index(_), ..] if free_form.matches(top)
+        );
+        let path = self.spell(String::new(), label, is_free_form);
+        match self.values {
+            Values::Shown => path,
+            Values::LeftOut => schema_part(&path),
+        }
     }
 
-    /// As [`Self::label`], after the path to the document that the label is about.
-    pub fn continued(&self, mut path: String, label: &Label) -> String {
+    /// As [`Self::label`], for a place inside the document or the output at `path`.
+    pub fn continued(&self, path: String, label: &Label) -> String {
+        if self.values == Values::LeftOut && !label.is_empty() {
+            return without_keys(&path, GONE);
+        }
+        self.spell(path, label, false)
+    }
+
+    /// A name after a position reads as a block's attribute, so one that is not gets brackets.
+    fn spell(&self, mut path: String, label: &Label, is_free_form: bool) -> String {
         for step in label.steps() {
             match step {
+                LabelStep::Key(key) if is_free_form && path.ends_with(']') => {
+                    push_bracketed(&mut path, &self.secrets.mask(key));
+                }
                 LabelStep::Key(key) => push_key(&mut path, &self.secrets.mask(key)),
                 LabelStep::MapKey(key) => push_bracketed(&mut path, &self.secrets.mask(key)),
                 LabelStep::Index(index) => _ = write!(path, "[{index}]"),
-                // The name is a value, and without it the rest of the path would mislead.
-                LabelStep::Named(..) if self.values == Values::LeftOut => {
-                    return format!("{path}[{GONE}]");
-                }
                 LabelStep::Named(attribute, name) => {
                     let name = hcl_string(&self.secrets.mask(name));
                     _ = write!(path, "[{}={name}]", attribute.as_str());
@@ -103,15 +118,18 @@ fn push_bracketed(path: &mut String, key: &str) {
 }
 
 /// The names that the configuration's author chose, and the attributes that the providers did.
-fn own_names(plans: &[&Plan]) -> String {
-    let mut names: FxHashSet<String> = FxHashSet::default();
+fn own_names(plans: &[&Plan]) -> FxHashSet<String> {
+    let mut names = FxHashSet::default();
+    let mut add = |dotted: &str| names.extend(dotted.split('.').map(str::to_owned));
     for plan in plans {
         for change in plan.changes.iter().chain(&plan.drift) {
-            names.insert(change.address.block());
+            add(&change.address.block());
             let attributes = change.before.entries().chain(change.after.entries());
-            names.extend(attributes.map(|(name, _)| name.to_owned()));
+            attributes.for_each(|(name, _)| add(name));
         }
-        names.extend(plan.untouched.iter().map(|object| object.address.block()));
+        for object in &plan.untouched {
+            add(&object.address.block());
+        }
     }
-    Vec::from_iter(names).join("\n")
+    names
 }

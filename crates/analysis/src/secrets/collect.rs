@@ -1,12 +1,13 @@
 //! Gathers secrets from every part of the input, unchanged resources included.
 
-use rustc_hash::FxHashSet;
-use whyplan_knowledge::{Common, Knowledge, SecretSigns};
+use rustc_hash::FxHashMap;
+use whyplan_knowledge::{Common, Knowledge, SecretSigns, Telling, looks_generated};
 use whyplan_plan::{LazyValue, Map, Module, Plan, Value};
 
-use super::hunt::{Secrets, is_distinctive};
+use super::hunt::Secrets;
 use super::marks::{Public, secret_attributes};
-use super::patterns;
+use super::scope::{Grounds, is_distinctive};
+use super::text::{self, may_name_secret};
 use crate::diff::{self, Delta};
 use crate::{content, needles, shapes};
 
@@ -14,13 +15,17 @@ use crate::{content, needles, shapes};
 const MAX_LAYERS: usize = 4;
 /// `pw=` and the shortest value that is hunted for in other text.
 const SHORTEST_ASSIGNMENT: usize = 3 + needles::SHORTEST;
+/// A shorter line of plain words is too common.
+const SHORTEST_LINE: usize = 10;
 
 pub struct Collector<'a> {
     knowledge: &'a Knowledge,
     common: &'a Common,
     signs: &'a SecretSigns,
     public: Public,
-    found: FxHashSet<String>,
+    found: FxHashMap<String, Grounds>,
+    /// Those of the value that is being added.
+    grounds: Grounds,
 }
 
 impl<'a> Collector<'a> {
@@ -30,7 +35,8 @@ impl<'a> Collector<'a> {
             common: knowledge.common(),
             signs: &knowledge.common().secrets,
             public,
-            found: FxHashSet::default(),
+            found: FxHashMap::default(),
+            grounds: Grounds::Guessed,
         }
     }
 
@@ -51,7 +57,7 @@ impl<'a> Collector<'a> {
                     self.search(&value, MAX_LAYERS);
                     names
                         .iter()
-                        .for_each(|name| self.add_value(value.attribute(name)));
+                        .for_each(|name| self.add_marked(value.attribute(name)));
                 }
             }
         }
@@ -61,11 +67,10 @@ impl<'a> Collector<'a> {
         let mut modules: Vec<&Module> = plan.config.iter().collect();
         while let Some(module) = modules.pop() {
             modules.extend(module.calls.values().map(|call| &call.module));
-            let constants = module.resources.values().flat_map(|config| {
-                config
-                    .body
-                    .constants(|json| patterns::may_name_secret(json, signs))
-            });
+            let constants = module
+                .resources
+                .values()
+                .flat_map(|config| config.body.constants(|json| may_name_secret(json, signs)));
             constants.for_each(|constant| self.search(&constant, MAX_LAYERS));
         }
     }
@@ -75,18 +80,15 @@ impl<'a> Collector<'a> {
     /// A plan holds only the new value of a sensitive variable. Where an unmarked string embeds
     /// that, the old string embeds the old secret at the same place.
     pub fn finish<'d>(mut self, deltas: impl Iterator<Item = &'d Delta>) -> Secrets<'a> {
-        let secrets = Secrets::new(self.found.clone(), self.common);
-        let known = self.found.len();
+        let mut secrets = Secrets::new(self.common);
+        secrets.extend(self.found.drain());
         for delta in deltas {
             if !delta.before.is_sensitive() && !delta.after.is_sensitive() {
                 self.add_counterparts(&secrets, &delta.before, &delta.after, MAX_LAYERS);
             }
         }
-        if self.found.len() == known {
-            secrets
-        } else {
-            Secrets::new(self.found, self.common)
-        }
+        secrets.extend(self.found);
+        secrets
     }
 
     /// Most attributes are the same on both sides, and need searching only once.
@@ -108,17 +110,23 @@ impl<'a> Collector<'a> {
     }
 
     fn search_entry(&mut self, map: &Map, key: &str, entry: &Value, layers: usize) {
-        if self.signs.is_secret_entry(map, key, entry) {
-            self.add_value(entry)
-        } else {
-            self.search(entry, layers)
+        if entry.is_sensitive() {
+            return self.add_marked(entry);
+        }
+        match self.signs.secret_entry(map, key, entry) {
+            Some(Telling::Sure) => self.add_value(entry),
+            Some(Telling::Likely | Telling::Hint) => {
+                self.search(entry, layers);
+                self.add_guesses(entry, layers);
+            }
+            None => self.search(entry, layers),
         }
     }
 
     fn search_lazily(&mut self, value: &LazyValue) {
         if value
             .unmarked_json()
-            .is_none_or(|json| patterns::may_name_secret(json, self.signs))
+            .is_none_or(|json| may_name_secret(json, self.signs))
         {
             self.search(&value.to_value(), MAX_LAYERS);
         }
@@ -126,24 +134,29 @@ impl<'a> Collector<'a> {
 
     fn search(&mut self, value: &Value, layers: usize) {
         match value {
-            Value::Sensitive(inner) => self.add_value(inner),
-            Value::List(items) => items.iter().for_each(|item| self.search(item, layers)),
+            Value::Sensitive(inner) => self.add_marked(inner),
+            Value::List(items) => {
+                items.iter().for_each(|item| self.search(item, layers));
+                for position in self.signs.secret_items(items) {
+                    self.add_guesses(&items[position], layers);
+                }
+            }
             Value::Json(document, _) => self.search(document, layers),
             Value::Map(map) => map
                 .iter()
                 .for_each(|(key, entry)| self.search_entry(map, key, entry, layers)),
             Value::String(text) if layers > 0 && text.len() >= SHORTEST_ASSIGNMENT => {
                 let text = content::unwrap(text).text;
-                if !self.signs.is_in(&text) {
+                if self.signs.find(&text).next().is_none() {
                     return;
                 }
-                for range in patterns::find(&text, self.signs) {
+                for range in text::find(&text, self.signs) {
                     // A guess from text is too weak to mask a common word everywhere.
                     if is_distinctive(&text[range.clone()], self.common) {
                         self.add_exactly(&text[range]);
                     }
                 }
-                if patterns::may_name_secret(&text, self.signs)
+                if may_name_secret(&text, self.signs)
                     && let Some(document) = content::parse(&text)
                 {
                     self.search(&document.value, layers - 1);
@@ -153,12 +166,55 @@ impl<'a> Collector<'a> {
         }
     }
 
+    fn add_marked(&mut self, value: &Value) {
+        let outer = std::mem::replace(&mut self.grounds, Grounds::Marked);
+        self.add_value(value);
+        self.grounds = outer;
+    }
+
     fn add_value(&mut self, value: &Value) {
         value.for_each_leaf(&mut |_, leaf| {
             if let Some(text) = leaf.text() {
                 self.add_with_parts(text, MAX_LAYERS);
             }
         });
+    }
+
+    /// Of what may be secret, only that which nothing else would equal by chance.
+    fn add_guesses(&mut self, value: &Value, layers: usize) {
+        value.for_each_leaf(&mut |_, leaf| {
+            if let Some(text) = leaf.as_str()
+                && is_distinctive(text, self.common)
+            {
+                self.add_with_parts(text, layers);
+            }
+        });
+    }
+
+    /// The lines of a passphrase or a list of codes, and the unusual values of settings. The lines
+    /// of a script or of settings are the same in texts that are no secret.
+    fn add_lines(&mut self, secret: &str) {
+        if secret.starts_with('#') {
+            return;
+        }
+        for line in secret.lines().map(str::trim) {
+            let is_syntax =
+                line.starts_with(['-', '#', '<', '[', '/']) || line.contains([':', '=', '{']);
+            if !is_syntax && (line.len() >= SHORTEST_LINE || is_distinctive(line, self.common)) {
+                self.add_exactly(line);
+            }
+            let Some((_, value)) = line.split_once('=') else {
+                continue;
+            };
+            let value = value.trim_matches([' ', '"', '\'']);
+            let is_phrase = value.contains(' ')
+                && value
+                    .bytes()
+                    .all(|byte| byte == b' ' || byte.is_ascii_lowercase());
+            if (is_phrase || looks_generated(value)) && is_distinctive(value, self.common) {
+                self.add_exactly(value);
+            }
+        }
     }
 
     /// A secret's parts travel alone too: a field of its JSON, the password in its URL, a key's lines.
@@ -170,20 +226,14 @@ impl<'a> Collector<'a> {
         if !unwrapped.layers.is_empty() {
             return self.add_with_parts(&unwrapped.text, layers - 1);
         }
-        for range in patterns::find(secret, self.signs) {
+        for range in text::find(secret, self.signs) {
             self.add_exactly(&secret[range]);
         }
         if let Some(document) = content::parse(secret) {
             self.search(&document.value, layers - 1);
-            document.value.for_each_leaf(&mut |_, leaf| {
-                if let Some(text) = leaf
-                    .as_str()
-                    .filter(|text| is_distinctive(text, self.common))
-                {
-                    self.add_with_parts(text, layers - 1);
-                }
-            });
+            self.add_guesses(&document.value, layers - 1);
         } else if secret.contains(char::is_whitespace) {
+            self.add_lines(secret);
             let is_key_part =
                 |letter: char| letter.is_ascii_alphanumeric() || "+/_-".contains(letter);
             for token in secret
@@ -203,7 +253,15 @@ impl<'a> Collector<'a> {
         let is_useful = secret.len() >= 4
             && !matches!(secret, "true" | "false")
             && !self.public.contains(secret);
-        is_useful && !self.found.contains(secret) && self.found.insert(secret.to_owned())
+        let is_new = is_useful
+            && self
+                .found
+                .get(secret)
+                .is_none_or(|known| *known < self.grounds);
+        if is_new {
+            self.found.insert(secret.to_owned(), self.grounds);
+        }
+        is_new
     }
 
     fn add_counterparts(

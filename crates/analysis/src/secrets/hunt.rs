@@ -2,16 +2,20 @@
 
 use std::borrow::Cow;
 use std::cell::RefCell;
+
 use std::ops::Range;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use whyplan_knowledge::Common;
 use whyplan_plan::Text;
+use whyplan_report::values::split_key;
 
 use super::escapes;
-use super::patterns::{self, MASK};
-use crate::needles::Needles;
-use crate::shapes;
+use super::folding::{fold, unfolder};
+use super::index::Index;
+use super::scope::{self, Grounds, Scope};
+use super::text::{self, MASK};
+use crate::needles;
 
 /// Escapes and encodings are undone to this depth: base64 of JSON of a URL is three.
 const MAX_LAYERS: usize = 3;
@@ -20,9 +24,11 @@ const LONGEST_WORD: usize = 40;
 
 pub struct Secrets<'a> {
     pub common: &'a Common,
-    /// Every secret. A short one is masked only where it is the whole value.
-    whole: FxHashSet<String>,
-    telling: Needles<String>,
+    /// Every secret, folded. A short one is masked only where it is the whole value.
+    whole: FxHashMap<Box<[u8]>, Grounds>,
+    /// The lengths of those, which spare folding and hashing most texts.
+    lengths: FxHashSet<usize>,
+    telling: Index<Scope>,
     /// Short texts that were found to hold none. Names and tags come again and again.
     clean: RefCell<FxHashSet<Text>>,
     /// Short runs that decode to none, by the layers that were left to undo.
@@ -30,17 +36,38 @@ pub struct Secrets<'a> {
 }
 
 impl<'a> Secrets<'a> {
-    pub(super) fn new(whole: FxHashSet<String>, common: &'a Common) -> Self {
-        let telling = whole.iter().filter(|secret| is_telling(secret));
-        let spellings = telling
-            .flat_map(|secret| escapes::base64_without_capitals(secret).chain([secret.clone()]));
+    pub(super) fn new(common: &'a Common) -> Self {
         Self {
-            telling: Needles::new(spellings.collect()),
-            whole,
             common,
+            whole: FxHashMap::default(),
+            lengths: FxHashSet::default(),
+            telling: Index::new(),
             clean: RefCell::default(),
             clean_runs: Default::default(),
         }
+    }
+
+    pub(super) fn extend(&mut self, secrets: impl IntoIterator<Item = (String, Grounds)>) {
+        let mut telling = Vec::new();
+        for (secret, grounds) in secrets {
+            let folded: Box<[u8]> = fold(secret.as_bytes()).into();
+            if scope::is_telling(&secret) {
+                let scope = scope::of(&secret, grounds, self.common);
+                let encoded = escapes::base64_without_capitals(&secret);
+                telling.extend(encoded.map(|spelling| (spelling.as_bytes().into(), scope)));
+                telling.push((folded.clone(), scope));
+                // As a passphrase is written where it becomes a name.
+                if secret.len() <= LONGEST_REMEMBERED && secret.contains(' ') {
+                    telling.push((fold(secret.replace(' ', "-").as_bytes()).into(), scope));
+                }
+            }
+            self.lengths.insert(folded.len());
+            let known = self.whole.entry(folded).or_insert(grounds);
+            *known = grounds.max(*known);
+        }
+        self.telling.extend(telling);
+        self.clean.take();
+        self.clean_runs = Default::default();
     }
 
     /// `text` with each secret replaced by [`MASK`].
@@ -48,20 +75,46 @@ impl<'a> Secrets<'a> {
         replace(text, self.find(text))
     }
 
-    /// Masks an address or another name, where only a distinctive secret is more than chance.
-    /// One that `is_own_name` is no copy, and masking it would only ruin addresses.
+    /// Masks an address or another name, where fewer secrets are more than chance. One inside a
+    /// word that `is_own_name` is no copy, and masking it would only ruin addresses.
     pub fn mask_name<'t>(&self, name: &'t str, is_own_name: impl Fn(&str) -> bool) -> Cow<'t, str> {
-        let copies = |text: &[u8]| {
-            let found = self.telling.find(text).into_iter();
-            found
-                .filter(|(_, secret)| is_distinctive(secret, self.common) && !is_own_name(secret))
-                .map(|(range, _)| range)
-        };
-        let mut found: Vec<Range<usize>> = copies(name.as_bytes()).collect();
-        for unescaped in escapes::variants(name.as_bytes()) {
-            found.extend(copies(&unescaped.bytes).map(|range| unescaped.outer_range(range)));
+        let mut found = self.copies_in_name(name, 0..name.len(), Scope::Names);
+        for key in instance_keys(name) {
+            found.extend(self.copies_in_name(name, key.clone(), Scope::InstanceKeys));
+            let spelled = &name[key.clone()];
+            let grounds = self.grounds(spelled);
+            if grounds.is_some_and(|grounds| scope::is_telling_key(spelled, grounds, self.common)) {
+                found.push(key);
+            }
+        }
+        found.retain(|copy| !is_own_name(word_around(name, copy)));
+        // A module's source may be a URL, and an instance key any text.
+        if name.contains(['"', '/']) {
+            found.extend(text::find(name, &self.common.secrets));
         }
         replace(name, merge(name, found))
+    }
+
+    fn copies_in_name(&self, name: &str, part: Range<usize>, scope: Scope) -> Vec<Range<usize>> {
+        let text = &name.as_bytes()[part.clone()];
+        let mut found = self.copies(text, scope);
+        for unescaped in escapes::variants(text) {
+            let inner = self.copies(&unescaped.bytes, scope).into_iter();
+            found.extend(inner.map(|range| unescaped.outer_range(range)));
+        }
+        let in_name = |range: Range<usize>| part.start + range.start..part.start + range.end;
+        found.into_iter().map(in_name).collect()
+    }
+
+    fn copies(&self, text: &[u8], scope: Scope) -> Vec<Range<usize>> {
+        if self.telling.is_empty() || text.len() < needles::SHORTEST {
+            return Vec::new();
+        }
+        let found = self.telling.find(&fold(text), scope);
+        if found.is_empty() {
+            return found;
+        }
+        found.into_iter().map(unfolder(text)).collect()
     }
 
     pub fn is_in(&self, text: &str) -> bool {
@@ -70,7 +123,15 @@ impl<'a> Secrets<'a> {
 
     /// Whether all of `text` is one secret.
     pub fn is_whole(&self, text: &str) -> bool {
-        self.whole.contains(text.trim())
+        self.grounds(text).is_some()
+    }
+
+    fn grounds(&self, text: &str) -> Option<Grounds> {
+        let letters = text.bytes().filter(|byte| !byte.is_ascii_whitespace());
+        if text.is_ascii() && !self.lengths.contains(&letters.count()) {
+            return None;
+        }
+        self.whole.get(&*fold(text.as_bytes())).copied()
     }
 
     /// Where the secrets are: in order, and apart from each other.
@@ -83,7 +144,7 @@ impl<'a> Secrets<'a> {
             return std::iter::once(0..text.len()).collect();
         }
         let mut found = self.find_copies(text.as_bytes(), MAX_LAYERS);
-        found.extend(patterns::find(text, &self.common.secrets));
+        found.extend(text::find(text, &self.common.secrets));
         if is_short && found.is_empty() {
             self.clean.borrow_mut().insert(text.into());
         }
@@ -91,12 +152,7 @@ impl<'a> Secrets<'a> {
     }
 
     fn find_copies(&self, text: &[u8], layers: usize) -> Vec<Range<usize>> {
-        let mut found: Vec<Range<usize>> = self
-            .telling
-            .find(text)
-            .into_iter()
-            .map(|(range, _)| range)
-            .collect();
+        let mut found = self.copies(text, Scope::Values);
         if layers == 0 {
             return found;
         }
@@ -141,33 +197,36 @@ impl<'a> Secrets<'a> {
             .is_empty()
             || (is_text
                 && (self.is_whole(readable)
-                    || !patterns::find(readable, &self.common.secrets).is_empty()))
+                    || !text::find(readable, &self.common.secrets).is_empty()))
     }
 }
 
-/// Whether finding this inside other text would be more than chance.
-fn is_telling(secret: &str) -> bool {
-    let has = |test: fn(&u8) -> bool| secret.bytes().any(|byte| test(&byte));
-    secret.len() >= 8
-        || (secret.len() >= 6
-            && has(u8::is_ascii_alphabetic)
-            && has(|byte| !byte.is_ascii_lowercase()))
+/// The inside of each `["…"]`.
+fn instance_keys(address: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let start = end + address[end..].find("[\"")?;
+        let Some((key, _)) = split_key(&address[start..]) else {
+            end = address.len();
+            return Some(start + 2..end);
+        };
+        end = start + key.len();
+        Some(start + 2..end - 2)
+    })
 }
 
-/// Not a word, a host name or an id, which a plan is full of.
-pub(super) fn is_distinctive(text: &str, common: &Common) -> bool {
-    let is_wordy = text
-        .bytes()
-        .all(|byte| byte.is_ascii_lowercase() || b"-_./ ".contains(&byte));
-    let is_region = text.len() < 16
-        && text
-            .rsplit_once('-')
-            .is_some_and(|(name, number)| number.len() == 1 && !shapes::is_mixed(name));
-    is_telling(text)
-        && (!is_wordy || (text.len() >= 16 && !text.contains(['.', '/'])))
-        && !is_region
-        && shapes::id_prefix(text).is_none()
-        && !common.ids.is_full(text)
+/// `part` of `name`, with the rest of the identifiers that it starts and ends in.
+fn word_around<'t>(name: &'t str, part: &Range<usize>) -> &'t str {
+    let is_part = |byte: &&u8| byte.is_ascii_alphanumeric() || b"_-".contains(byte);
+    let (before, after) = (&name.as_bytes()[..part.start], &name.as_bytes()[part.end..]);
+    let before = before
+        .iter()
+        .rev()
+        .take(LONGEST_REMEMBERED)
+        .take_while(is_part);
+    let after = after.iter().take(LONGEST_REMEMBERED).take_while(is_part);
+    let word = name.get(part.start - before.count()..part.end + after.count());
+    word.unwrap_or(name)
 }
 
 fn merge(text: &str, mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
@@ -202,10 +261,25 @@ mod tests {
 
     fn mask(secrets: &[&str], text: &str) -> String {
         let knowledge = whyplan_knowledge::Knowledge::built_in();
-        let secrets = secrets.iter().map(|secret| secret.to_string());
-        Secrets::new(secrets.collect(), knowledge.common())
-            .mask(text)
-            .into_owned()
+        let mut known = Secrets::new(knowledge.common());
+        known.extend(
+            secrets
+                .iter()
+                .map(|secret| (secret.to_string(), Grounds::Marked)),
+        );
+        known.mask(text).into_owned()
+    }
+
+    #[test]
+    fn a_copy_may_differ_in_letter_case_and_white_space() {
+        for copy in [
+            "ÉCLAIR_MOSS FERN",
+            "éclair-moss\r\n    fern",
+            "Éclair_mo\nssfern",
+        ] {
+            let masked = mask(&["éclair_moss\nfern"], &format!("é {copy} é"));
+            assert_eq!(masked, "é (sensitive) é");
+        }
     }
 
     #[test]

@@ -18,13 +18,13 @@ pub fn correct_marks(plans: &mut [Plan], knowledge: &Knowledge) -> Public {
         for change in plan.changes.iter_mut().chain(&mut plan.drift) {
             mark_listed(change, knowledge);
             if plan.lacks_marks {
-                let is_vault = signs.is_secret_store(&change.address.resource_type);
+                let is_vault = signs.suspects.is_store(&change.address.resource_type);
                 mark_suspects(&mut change.before, is_vault, signs);
                 mark_suspects(&mut change.after, is_vault, signs);
             }
         }
         for output in &mut plan.outputs {
-            if signs.is_secret_name(&output.name) {
+            if signs.names.is_secret(&output.name) {
                 output.before.mark();
                 output.after.mark();
             }
@@ -64,7 +64,10 @@ fn mark_suspects(value: &mut Value, is_vault: bool, signs: &SecretSigns) {
             .for_each(|item| mark_suspects(item, is_vault, signs)),
         Value::Map(map) => {
             for (name, entry) in map.iter_mut() {
-                if signs.is_suspect(name, entry, is_vault) {
+                if signs
+                    .suspects
+                    .includes(name, entry, is_vault, &signs.values)
+                {
                     entry.mark()
                 } else {
                     mark_suspects(entry, is_vault, signs)

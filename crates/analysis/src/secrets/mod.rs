@@ -5,11 +5,14 @@
 
 mod collect;
 mod escapes;
+mod folding;
 mod hunt;
+mod index;
 mod marks;
-mod patterns;
+mod scope;
+mod text;
 
 pub use self::collect::Collector;
 pub use self::hunt::Secrets;
 pub use self::marks::correct_marks;
-pub use self::patterns::MASK;
+pub use self::text::MASK;

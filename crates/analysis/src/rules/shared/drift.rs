@@ -3,6 +3,7 @@
 use whyplan_knowledge::{Phrase, is_older};
 
 use super::{fixes, hcl, wording};
+use crate::message::last_key;
 use crate::rules::prelude::*;
 use crate::shapes;
 
@@ -105,7 +106,7 @@ fn ignore_tag(attribute: &Attribute<'_>) -> Option<Fix> {
     if !is_removed_tag {
         return None;
     }
-    let key = Name::of_last_key(&delta.path)?;
+    let key = last_key(&delta.path)?;
     let provider = attribute
         .unit
         .knowledge
