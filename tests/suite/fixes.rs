@@ -134,7 +134,7 @@ fn odd_keys_survive_in_commands_and_in_hcl() {
         let tainted = report(plan([tainted]));
         assert_eq!(
             shell_words(tainted["changes"][0]["fixes"][0]["code"].as_str().unwrap()),
-            ["untaint", &address]
+            ["untaint", &address.replace('\'', "\\u0027")]
         );
         assert_well_formed(key, &tainted);
 

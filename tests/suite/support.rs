@@ -99,6 +99,33 @@ pub fn change<'a>(report: &'a Value, address: &str) -> &'a Value {
         .unwrap_or_else(|| panic!("no {address} in {report}"))
 }
 
+/// The code of each fix of one change, with its white space squeezed.
+pub fn fix_codes(report: &Value, address: &str) -> Vec<String> {
+    let squeezed =
+        |fix: &Value| Vec::from_iter(fix["code"].as_str().unwrap().split_whitespace()).join(" ");
+    items(&change(report, address)["fixes"])
+        .iter()
+        .map(squeezed)
+        .collect()
+}
+
+/// `before` is replaced, because `forcing` differs in `after`. `actions` gives the order.
+pub fn replace(
+    address: &str,
+    actions: &[&str],
+    forcing: &str,
+    before: Value,
+    after: Value,
+) -> Value {
+    entry(
+        address,
+        actions,
+        before,
+        after,
+        json!({"replace_paths": [[forcing]]}),
+    )
+}
+
 pub fn risk_kinds(change: &Value) -> Vec<&str> {
     items(&change["risks"])
         .iter()

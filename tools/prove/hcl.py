@@ -9,7 +9,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 OPENER = re.compile(r'([\w-]+(?:[ \t]+"[^"]*")*)[ \t]*\{')
-NAME = re.compile(r"([\w-]+)[ \t]*=")
+NAME = re.compile(r'([\w-]+|"[^"]*")[ \t]*=')
+# An object of which a snippet shows only the entries to change.
+PARTIAL = re.compile(r"\{\s*# \.\.\.")
 BLANK = re.compile(r"(?:\s+|(?:#|//).*)*")
 HEREDOC = re.compile(r"<<-?(\w+)\n.*?^[ \t]*\1$", re.DOTALL | re.MULTILINE)
 COMMENT = re.compile(r"(?:#|//).*")
@@ -34,7 +36,14 @@ class Block:
         return [block for block in self.blocks if block.header == header]
 
     def absorb(self, other: "Block") -> None:
-        self.arguments |= other.arguments
+        for name, value in other.arguments.items():
+            if PARTIAL.match(value):
+                if not self.arguments.get(name, "").startswith("{"):
+                    raise CannotMerge(f"`{name}` is no object")
+                entries = parse(self.arguments[name][1:-1])
+                entries.absorb(parse(value[1:-1]))
+                value = f"{{\n{entries}}}"
+            self.arguments[name] = value
         for block in other.blocks:
             match self.named(block.header):
                 case []:
@@ -51,7 +60,15 @@ class Block:
 
 
 def merge(module: Path, snippet: str) -> None:
-    """Puts each block of `snippet` into the block of the same name in the folder `module`."""
+    """Puts each block of `snippet` into the block of the same name in the folder `module`.
+
+    Arguments outside any block are the values of variables.
+    """
+    if variables := parse(snippet).arguments:
+        path = module / "terraform.tfvars"
+        values = parse(path.read_text() if path.exists() else "")
+        values.absorb(Block(arguments=variables))
+        path.write_text(str(values))
     for block in parse(snippet).blocks:
         if block.header in STANDALONE:
             with (module / "refactoring.tf").open("a") as file:

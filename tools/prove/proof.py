@@ -17,6 +17,9 @@ from toolcache import run
 ROOT = Path(__file__).resolve().parents[2]
 CLOUDLESS = (("local", "2.6.1"), ("null", "3.2.4"), ("random", "3.7.2"))
 
+# The comment that says in which module or file a snippet goes.
+PLACE = re.compile(r"# (?:In the source of (?P<module>\S+)|(?P<file>\S+), line \d+)\n")
+
 Steps: TypeAlias = Callable[["Proof"], None]
 
 
@@ -61,7 +64,7 @@ class Proof:
     """One run of a scenario. With `empty`, each fix loses its code, so the scenario must fail."""
 
     def __init__(self, scenario: Scenario, whyplan: Path, cloud: Emulator, home: Path, empty: bool) -> None:
-        self.cloud = cloud
+        self.cloud, self.case = cloud, scenario.case
         providers = [("aws", release) for release in scenario.aws] or CLOUDLESS
         self.terraform = Terraform(home, cloud.url, providers)
         self.followed: list[Fix] = []
@@ -108,15 +111,30 @@ class Proof:
         report = run([str(self._whyplan), "--format", "json", *files])
         return Review(json.loads(plan.read_text()), json.loads(report))
 
+    def offers(self) -> dict[Fix, set[str]]:
+        """Each distinct fix for the last plan as JSON, saved and as text, with the changes that have it."""
+        folder = self.terraform.folder
+        (folder / "plan.txt").write_text(self.terraform("show", "tfplan"))
+        fixes: dict[str, Fix] = {}
+        owners: dict[Fix, set[str]] = {}
+        for form in ("plan.json", "tfplan", "plan.txt"):
+            report = json.loads(run([str(self._whyplan), "--format", "json", str(folder / form)]))
+            for change in report["changes"]:
+                for fix in map(Fix.of, change["fixes"]):
+                    # Only the saved plan gives a line's number, which changes nothing in the paste.
+                    first = fixes.setdefault(PLACE.sub("", fix.code), fix)
+                    owners.setdefault(first, set()).add(change["address"])
+        return owners
+
     def apply(self) -> None:
         """Applies the last plan."""
         self.terraform("apply", "tfplan")
 
-    def edit(self, pattern: str, replacement: str) -> None:
-        """Changes the root module's `main.tf` by a regular expression."""
-        path = self.terraform.folder / "main.tf"
+    def edit(self, pattern: str, replacement: str, file: str = "main.tf") -> None:
+        """Changes a file of the configuration by a regular expression."""
+        path = self.terraform.folder / file
         text, count = re.subn(pattern, replacement, path.read_text())
-        require(count, f"main.tf holds no /{pattern}/")
+        require(count, f"{file} holds no /{pattern}/")
         path.write_text(text)
 
     def follow(self, fix: Fix) -> str:
@@ -130,8 +148,11 @@ class Proof:
         return ""
 
     def _merge(self, fix: Fix) -> None:
-        module = re.match(r"# In the source of (\S+)", fix.code)
-        hcl.merge(self.terraform.source_of(module[1]) if module else self.terraform.folder, fix.code)
+        folder = self.terraform.folder
+        if place := PLACE.match(fix.code):
+            module = place["module"]
+            folder = self.terraform.source_of(module) if module else (folder / place["file"]).parent
+        hcl.merge(folder, fix.code)
 
     def upgrade(self, fix: Fix) -> None:
         fix.asks("terraform init -upgrade")

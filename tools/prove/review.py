@@ -25,9 +25,20 @@ class Fix:
     language: str
     cost: str
 
+    @staticmethod
+    def of(printed: Document) -> "Fix":
+        return Fix(*(printed[key] for key in ("title", "code", "language", "cost")))
+
     def asks(self, step: str) -> None:
         """A scenario takes a further step only if the fix tells its reader to."""
         require(step in self.cost or step in self.code, f'the fix does not say "{step}"')
+
+    def is_advice(self) -> bool:
+        """It has only comments, at most inside the block that they are about."""
+        return self.language == "hcl" and not re.search(r"(?m)^[^#\n]*=", self.code)
+
+    def applies(self) -> bool:
+        return self.code.startswith("terraform apply")
 
 
 @dataclass(frozen=True)
@@ -38,6 +49,27 @@ class Review:
     def actions(self) -> dict[str, str]:
         planned = {it["address"]: it["change"]["actions"] for it in self.plan.get("resource_changes", [])}
         return {address: " ".join(steps) for address, steps in planned.items() if steps != ["no-op"]}
+
+    def footprints(self) -> dict[str, tuple[str, set[str]]]:
+        """Each change's action, and the attributes that differ, by the address that the state has."""
+        found = {}
+        for entry in self.plan.get("resource_changes", []):
+            change = entry["change"]
+            old, new = change["before"] or {}, change["after"] or {}
+            if change["actions"] != ["no-op"]:
+                differing = {name for name in old | new if old.get(name) != new.get(name)}
+                address = entry.get("previous_address", entry["address"])
+                found[address] = " ".join(change["actions"]), differing
+        return found
+
+    def gains_over(self, earlier: "Review") -> set[str]:
+        """The objects to which this plan does something that the earlier one did not."""
+        before, gained = earlier.footprints(), set()
+        for address, (action, attributes) in self.footprints().items():
+            old_action, old_attributes = before.get(address, ("", set()))
+            if "delete" not in old_action and (action != old_action or attributes - old_attributes):
+                gained.add(address)
+        return gained
 
     def before(self, address: str) -> Document:
         return dict(self._planned(address)["before"])
@@ -82,7 +114,7 @@ class Review:
         found = [fix for fix in offered if re.search(title, fix["title"])]
         titles = [fix["title"] for fix in offered]
         require(len(found) == 1, f"for {address}, {len(found)} of {titles} match /{title}/")
-        return Fix(*(found[0][key] for key in ("title", "code", "language", "cost")))
+        return Fix.of(found[0])
 
     def _planned(self, address: str) -> Document:
         (change,) = (it["change"] for it in self.plan["resource_changes"] if it["address"] == address)

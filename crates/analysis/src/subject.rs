@@ -135,13 +135,6 @@ impl Subject<'_> {
         name.is_some_and(|name| name.as_str() == delta.dotted)
     }
 
-    /// Whether the new object has the old one's value for `attribute`.
-    pub fn keeps(&self, attribute: &str) -> bool {
-        let old = self.change.before.attribute(attribute);
-        let new = self.change.after.attribute(attribute);
-        old.same_as(new) || (old.is_empty() && new.is_empty())
-    }
-
     /// The type's counter, if this object has one.
     pub fn counter(&self) -> Option<&Counter> {
         let counter = self.traits.counter.as_ref()?;

@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use whyplan_plan::Tool;
 
 use crate::guess::Words;
 use crate::ids::Ids;
 use crate::pattern::{Condition, Patterns, Reasons};
+use crate::remedies::{Feature, FirstReleases, Safety};
 use crate::secrets::SecretSigns;
 use crate::tagging::Tagging;
-use crate::words::Term;
+use crate::words::{Phrase, Term};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -41,6 +43,8 @@ pub struct Common {
     pub ids: Ids,
     pub policy: Policy,
     pub secrets: SecretSigns,
+    pub safety: Safety,
+    first_releases: FirstReleases,
     pub(crate) type_suffixes: Vec<String>,
     pub(crate) guess: Words,
 }
@@ -77,6 +81,16 @@ pub struct Policy {
     pub account_ending: String,
     pub conditions: String,
     pub denies_if: Condition,
+}
+
+impl Common {
+    /// `None` if every release of the tool has the feature.
+    pub fn first_release(&self, tool: Tool, feature: Feature) -> Option<&Phrase> {
+        match tool {
+            Tool::Terraform => self.first_releases.terraform.get(&feature),
+            Tool::OpenTofu => self.first_releases.opentofu.get(&feature),
+        }
+    }
 }
 
 impl Links {

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use crate::changelog::Lead;
 use crate::defect::Defect;
 use crate::traits::{Lookup, Traits};
-use crate::words::Phrase;
+use crate::words::{Phrase, Term};
 
 /// All that is known about one provider.
 #[derive(Debug, Default, Deserialize)]
@@ -28,6 +28,8 @@ pub struct ProviderFacts {
     pub docs: String,
     /// A provider setting that leaves tags alone, with `{keys}` for a list of their names.
     pub ignore_tags: Option<Phrase>,
+    /// An attribute within which the names of all its types are unique.
+    name_scope: Option<Term>,
 }
 
 /// A team's own facts, from `whyplan.toml`.
@@ -44,6 +46,15 @@ impl Pack {
         let mut pack: Self = serde_json::from_str(json).expect("a well-formed pack");
         pack.lead
             .sort_by(|first, second| first.resource.cmp(&second.resource));
+        let scope = pack
+            .provider
+            .as_ref()
+            .and_then(|facts| facts.name_scope.as_ref());
+        for traits in pack.resource.values_mut() {
+            if !traits.unique.is_empty() && !traits.global_name {
+                traits.unique.extend(scope.cloned());
+            }
+        }
         pack
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use whyplan_plan::{Value, hcl_string};
+use whyplan_plan::Value;
 
 use crate::words::{Phrase, Term};
 
@@ -71,14 +71,14 @@ impl Condition {
         self.0.keys().next().cloned().unwrap_or_default()
     }
 
-    /// A value of [`Self::attribute`] that meets the condition, as HCL.
-    pub fn example(&self) -> Phrase {
-        Phrase::new(&match self.0.values().next() {
-            Some(Wanted::Flag(flag)) => flag.to_string(),
-            Some(Wanted::Text(text)) => hcl_string(text),
-            Some(Wanted::AnyOf(texts)) => hcl_string(texts.first().map_or("", String::as_str)),
-            None => String::new(),
-        })
+    /// A value of [`Self::attribute`] that meets the condition.
+    pub fn example(&self) -> Value {
+        match self.0.values().next() {
+            Some(Wanted::Flag(flag)) => Value::Bool(*flag),
+            Some(Wanted::Text(text)) => Value::string(text),
+            Some(Wanted::AnyOf(texts)) => Value::string(texts.first().map_or("", String::as_str)),
+            None => Value::Null,
+        }
     }
 }
 

@@ -39,6 +39,11 @@ pub struct Traits {
     pub backup: Option<Backup>,
     pub used_by: Vec<String>,
     pub unique: Vec<Term>,
+    /// The provider's `name_scope` does not apply.
+    pub global_name: bool,
+    /// Each is an attribute and then its scope, as in `unique`. `None` if it is not known.
+    pub exclusive: Option<Vec<Vec<Term>>>,
+    pub exclusive_if_set: Vec<Vec<Term>>,
     pub name_prefix: Option<Term>,
     pub name_reserved_if: Option<Condition>,
 

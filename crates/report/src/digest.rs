@@ -97,8 +97,8 @@ fn distinct_fixes<'a>(changes: &[&'a Change]) -> Vec<Shared<'a, Fix>> {
             continue;
         }
         // One provider upgrade, or one list of `moved` blocks, serves all the changes that ask for
-        // it.
-        if code.contains("moved {") || !code.contains("resource \"") {
+        // it. What goes into a block of the change's own has a comment.
+        if code.contains("moved {") || code.starts_with("provider ") || !code.contains("# ") {
             fix.others.clear();
         }
         fixes.push(fix);

@@ -14,13 +14,17 @@ pub struct Fix {
     pub source: Option<Term>,
     /// Offered in its place if it is dropped.
     pub otherwise: Option<Box<Fix>>,
+    /// No code is safe, so it has only comments that say what to do.
+    pub is_advice: bool,
+    /// It comes before the change's other fixes.
+    pub is_first: bool,
 }
 
 #[derive(Debug, Clone)]
 pub enum Code {
     Hcl(Message),
-    /// The arguments of `terraform` or `tofu`. Each reaches the program as one word.
-    Command(Vec<Message>),
+    /// The arguments of each run of `terraform` or `tofu`. Each reaches the program as one word.
+    Commands(Vec<Vec<Message>>),
 }
 
 impl Fix {
@@ -30,11 +34,18 @@ impl Fix {
 
     pub fn command(title: impl Mention, arguments: &[&dyn Mention], cost: impl Mention) -> Self {
         let arguments = arguments.iter().map(|argument| argument.mention());
-        Self::new(
-            title.mention(),
-            Code::Command(arguments.collect()),
-            cost.mention(),
-        )
+        Self::commands(title, vec![arguments.collect()], cost)
+    }
+
+    pub fn commands(title: impl Mention, runs: Vec<Vec<Message>>, cost: impl Mention) -> Self {
+        Self::new(title.mention(), Code::Commands(runs), cost.mention())
+    }
+
+    pub fn advice(title: impl Mention, comments: Message, cost: impl Mention) -> Self {
+        Self {
+            is_advice: true,
+            ..Self::hcl(title, comments, cost)
+        }
     }
 
     fn new(title: Message, code: Code, cost: Message) -> Self {
@@ -44,11 +55,18 @@ impl Fix {
             cost,
             source: None,
             otherwise: None,
+            is_advice: false,
+            is_first: false,
         }
     }
 
     pub fn source(mut self, source: impl Into<Option<Term>>) -> Self {
         self.source = source.into();
+        self
+    }
+
+    pub fn first(mut self) -> Self {
+        self.is_first = true;
         self
     }
 
@@ -68,7 +86,7 @@ impl Fix {
     pub fn may_be_dropped(&self) -> bool {
         match &self.code {
             Code::Hcl(code) => code.quotes_value(),
-            Code::Command(arguments) => arguments.iter().any(Message::quotes_value),
+            Code::Commands(runs) => runs.iter().flatten().any(Message::quotes_value),
         }
     }
 }

@@ -27,21 +27,27 @@ impl<'a, T> Index<'a, T> {
 
     /// A key that `wanted` lacks stands for any.
     pub fn find(&self, wanted: &Address) -> Vec<&'a T> {
-        let fits = |found: &Address| {
-            let modules = wanted.modules.iter().zip(&found.modules);
-            modules
-                .map(|(wanted, found)| (&wanted.key, &found.key))
-                .chain([(&wanted.key, &found.key)])
-                .all(|(wanted, found)| wanted.is_none() || wanted == found)
-        };
-        let all = self.0.get(&wanted.canonical());
-        all.or_else(|| self.0.get(&wanted.block()))
-            .into_iter()
-            .flatten()
-            .take(8 * MAX_INSTANCES)
-            .filter(|(address, _)| fits(address))
+        let candidates = self.candidates(wanted).iter().take(8 * MAX_INSTANCES);
+        candidates
+            .filter(|(address, _)| fits(wanted, address))
             .take(MAX_INSTANCES)
             .map(|(_, item)| *item)
             .collect()
     }
+
+    /// What is at just this address, or else all the instances of its block.
+    pub fn candidates(&self, wanted: &Address) -> &[(&'a Address, &'a T)] {
+        let all = self.0.get(&wanted.canonical());
+        all.or_else(|| self.0.get(&wanted.block()))
+            .map_or(&[], Vec::as_slice)
+    }
+}
+
+/// Whether `found`, an instance of the same block, has the keys that `wanted` gives.
+pub(super) fn fits(wanted: &Address, found: &Address) -> bool {
+    let modules = wanted.modules.iter().zip(&found.modules);
+    modules
+        .map(|(wanted, found)| (&wanted.key, &found.key))
+        .chain([(&wanted.key, &found.key)])
+        .all(|(wanted, found)| wanted.is_none() || wanted == found)
 }

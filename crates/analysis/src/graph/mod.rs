@@ -1,22 +1,32 @@
 //! How the objects of a plan depend on each other: by reference where the configuration shows
 //! one, and by equal values where it does not.
 
+mod budget;
 mod echoes;
 mod index;
+mod inputs;
+mod instance;
 mod objects;
+mod readers;
 mod references;
+mod sharing;
+mod siblings;
+mod tag_keys;
 mod tags;
 
 use std::cell::OnceCell;
 use std::ops::Deref;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use whyplan_knowledge::Knowledge;
-use whyplan_plan::{Address, Plan};
+use whyplan_plan::{Address, Plan, Step, Value};
 
 pub use self::echoes::{Echo, Echoes};
+pub use self::inputs::{Input, Trail, Written};
+pub use self::instance::Instance;
 pub use self::objects::Objects;
 pub use self::references::{Configured, Origin, Reference, Source, Usage};
+pub use self::sharing::{Others, Rewrite, Sharing};
 pub use self::tags::TagRole;
 use crate::diff::Delta;
 use crate::subject::Subject;
@@ -27,6 +37,8 @@ pub struct Graph<'a> {
     echoes: OnceCell<Echoes<'a>>,
     usages: OnceCell<FxHashMap<String, Vec<Usage>>>,
     tested_tags: OnceCell<tags::Tested<'a>>,
+    wanted_tags: OnceCell<FxHashSet<&'a str>>,
+    sharing: sharing::Memory,
 }
 
 impl<'a> Graph<'a> {
@@ -36,6 +48,8 @@ impl<'a> Graph<'a> {
             echoes: OnceCell::new(),
             usages: OnceCell::new(),
             tested_tags: OnceCell::new(),
+            wanted_tags: OnceCell::new(),
+            sharing: sharing::Memory::new(subjects.len()),
         }
     }
 
@@ -61,6 +75,27 @@ impl<'a> Graph<'a> {
     pub fn tag_role(&self, subject: &Subject<'_>, delta: &Delta) -> Option<TagRole<'a>> {
         let find = || tags::tested(self.objects.plan, &subject.common.tagging.tested_after);
         tags::role(subject, delta, || self.tested_tags.get_or_init(find))
+    }
+
+    /// Whether any object is meant to have a tag with this key.
+    pub fn wants_tag(&self, key: &str) -> bool {
+        let wanted = self
+            .wanted_tags
+            .get_or_init(|| tag_keys::wanted(&self.objects));
+        wanted.contains(key)
+    }
+
+    /// The variables and locals behind the argument at `path`, whose value is `planned`.
+    pub fn trail(&self, subject: &Subject<'_>, path: &[Step], planned: &Value) -> Trail<'a> {
+        inputs::trail(&self.objects, subject, path, planned)
+    }
+
+    /// Who else an edit to the source reaches.
+    pub fn sharing(&self) -> Sharing<'_, 'a> {
+        Sharing {
+            objects: &self.objects,
+            memory: &self.sharing,
+        }
     }
 
     pub fn echoes(&self) -> &Echoes<'a> {

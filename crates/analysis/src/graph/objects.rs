@@ -7,7 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use whyplan_knowledge::Knowledge;
 use whyplan_plan::{Action, Address, Mode, Module, Object, Plan, ResourceChange};
 
-use super::index::{Index, MAX_INSTANCES};
+use super::index::{Index, MAX_INSTANCES, fits};
+use super::instance::Instance;
 use crate::shapes;
 use crate::subject::Subject;
 
@@ -23,6 +24,7 @@ pub struct Objects<'a> {
     pub(super) subjects: &'a [Subject<'a>],
     pub(super) knowledge: &'a Knowledge,
     only_deletes: bool,
+    destroys: usize,
     changes: Index<'a, Subject<'a>>,
     /// The data sources that are read during the apply, by module instance.
     reads: BTreeMap<String, Vec<&'a Subject<'a>>>,
@@ -53,6 +55,10 @@ impl<'a> Objects<'a> {
             only_deletes: subjects
                 .iter()
                 .all(|subject| subject.change.action == Action::Delete),
+            destroys: subjects
+                .iter()
+                .filter(|subject| subject.change.action.destroys())
+                .count(),
             reads,
             untouched: Default::default(),
             refreshed: OnceCell::new(),
@@ -72,16 +78,57 @@ impl<'a> Objects<'a> {
         self.only_deletes
     }
 
+    /// How many objects the plan destroys or replaces.
+    pub fn destroys(&self) -> usize {
+        self.destroys
+    }
+
     pub fn changes_at(&self, wanted: &Address) -> Vec<&'a Subject<'a>> {
         self.changes.find(wanted)
     }
 
     pub fn untouched_at(&self, wanted: &Address) -> Vec<&'a Object> {
-        let index = self.untouched[wanted.mode as usize].get_or_init(|| {
-            let objects = self.untouched(wanted.mode);
-            Index::new(objects.map(|object| (&object.address, object)))
-        });
-        index.find(wanted)
+        self.untouched_index(wanted.mode).find(wanted)
+    }
+
+    /// As [`Self::untouched_at`], with no limit.
+    pub fn all_untouched_at(&self, wanted: &Address) -> impl Iterator<Item = &'a Object> {
+        let candidates = self.untouched_index(wanted.mode).candidates(wanted).iter();
+        candidates
+            .filter(move |(address, _)| fits(wanted, address))
+            .map(|(_, object)| *object)
+    }
+
+    fn untouched_index(&self, mode: Mode) -> &Index<'a, Object> {
+        self.untouched[mode as usize].get_or_init(|| {
+            Index::new(self.untouched(mode).map(|object| (&object.address, object)))
+        })
+    }
+
+    /// All that `wanted` may mean, the changing ones first. Other keys of its block may be among them.
+    pub(super) fn instances<'s>(
+        &'s self,
+        wanted: &Address,
+    ) -> impl Iterator<Item = Instance<'a>> + use<'s, 'a> {
+        let (changing, untouched) = (
+            self.changes.candidates(wanted),
+            self.untouched_index(wanted.mode).candidates(wanted),
+        );
+        let is_exact = |found: &Address| wanted.has_any_key() && found.text == wanted.text;
+        // Where one index has the very address, the other would offer its whole block.
+        let (changing, untouched) = match (changing, untouched) {
+            ([(only, _)], _) if is_exact(only) => (changing, &[][..]),
+            (_, [(only, _)]) if is_exact(only) => (&[][..], untouched),
+            both => both,
+        };
+        // Text also lists, as refreshed, the objects that change.
+        let untouched = untouched
+            .iter()
+            .filter(|(address, _)| self.changes_at(address).is_empty());
+        let changing = changing
+            .iter()
+            .map(|(_, subject)| Instance::Changing(subject));
+        changing.chain(untouched.map(|(_, object)| Instance::Untouched(object)))
     }
 
     pub fn drift_at(&self, wanted: &Address) -> Vec<&'a ResourceChange> {

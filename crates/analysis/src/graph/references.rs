@@ -373,7 +373,7 @@ fn all_expressions(body: &Body) -> Vec<&Expression> {
     found
 }
 
-fn add_setting<'a>(setting: &'a Setting, found: &mut Vec<&'a Expression>) {
+pub(super) fn add_setting<'a>(setting: &'a Setting, found: &mut Vec<&'a Expression>) {
     match setting {
         Setting::Argument(expression) => found.push(expression),
         Setting::Blocks(blocks) => blocks

@@ -98,6 +98,7 @@ impl Judgement<'_> {
                 fixes.extend(&cause.fixes);
             }
         }
+        fixes.sort_by_key(|fix| !fix.is_first);
         fixes
     }
 }

@@ -43,7 +43,8 @@ mod tree;
 pub use self::mention::{Command, Mention, list};
 pub use self::name::Name;
 pub use self::quote::{
-    embedded, excerpt, figure, inside, is_brief, last_key, literal, quote, string_from,
+    embedded, excerpt, figure, inside, is_brief, last_key, literal, literal_from, quote,
+    string_from,
 };
 pub use self::tree::{Message, Quote, Spelling};
 

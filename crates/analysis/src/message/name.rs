@@ -4,10 +4,10 @@
 use std::rc::Rc;
 
 use whyplan_knowledge::Release;
-use whyplan_plan::{Action, Address, Key, Location, ModuleCall, ModuleStep};
+use whyplan_plan::{Action, Address, Key, Location, Mode, ModuleCall, ModuleStep};
 
 use crate::diff::Label;
-use crate::graph::{Reference, Source};
+use crate::graph::{Input, Reference, Source};
 
 /// A sentence shows it as code, and HCL as a quoted string.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -27,6 +27,22 @@ impl Name {
         Self(address.module().into())
     }
 
+    pub fn of_modules(modules: &[ModuleStep]) -> Self {
+        Self::of_module(&Address::new(
+            modules.to_vec(),
+            Mode::Managed,
+            "_",
+            "_",
+            None,
+        ))
+    }
+
+    /// `var.NAME` or `local.NAME`.
+    pub fn of_input(input: &Input<'_>) -> Self {
+        let kind = if input.is_local { "local" } else { "var" };
+        Self(format!("{kind}.{}", input.name).into())
+    }
+
     pub fn of_type(address: &Address) -> Self {
         Self(address.resource_type.as_str().into())
     }
@@ -38,11 +54,21 @@ impl Name {
 
     /// A name for a new object in the cloud, after the block: `main-db-final`.
     pub fn after_block(address: &Address, ending: &'static str) -> Self {
-        Self(format!("{}{ending}", address.name.replace('_', "-")).into())
+        let calls = address.modules.iter().map(|step| step.name.as_str());
+        let words: Vec<&str> = calls.chain([address.name.as_str()]).collect();
+        Self(format!("{}{ending}", words.join("-").replace('_', "-")).into())
     }
 
     pub fn of_key(key: &Key) -> Self {
         Self(key.to_string().into())
+    }
+
+    /// Without the quotes that it has in an address.
+    pub fn of_bare_key(key: &Key) -> Self {
+        match key {
+            Key::Name(name) => Self(name.as_str().into()),
+            Key::Index(_) => Self::of_key(key),
+        }
     }
 
     /// The label of a `module` block.

@@ -28,6 +28,12 @@ pub fn literal(value: &Value) -> Option<Message> {
     (literal_length(value)? <= LONGEST_LITERAL).then(|| quoted(value, None, Spelling::Literal))
 }
 
+/// As [`literal`], for `derived`, which was made from `value`.
+pub fn literal_from(value: &Value, derived: Value) -> Option<Message> {
+    let fits = literal_length(&derived)? <= LONGEST_LITERAL;
+    fits.then(|| quoted(value, Some(derived), Spelling::Literal))
+}
+
 fn literal_length(value: &Value) -> Option<usize> {
     match value {
         Value::Null => Some("null".len()),

@@ -109,7 +109,7 @@ mod tests {
         ]);
         assert_eq!(index.find(b"a heron-mosses", 1), [2..12, 5..14]);
         assert_eq!(index.find(b"heron-mosses heron-a", 2), [0..6, 13..20]);
-        assert_eq!(index.find(b"heron on-mossy", 1), []);
+        assert!(index.find(b"heron on-mossy", 1).is_empty());
     }
 
     #[test]

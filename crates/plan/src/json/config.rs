@@ -43,13 +43,12 @@ fn module(mut json: Fields<'_>, constants: &mut Vec<Value>) -> Result<Module, Pr
     let mut module = Module::default();
     for (name, mut variable) in json.take_named("variables")? {
         let sensitive = variable.take_or_default("sensitive")?;
-        keep_constant(
-            &name,
-            &variable.take_or_default("default")?,
-            sensitive,
-            constants,
-        );
-        module.variables.insert(name.into(), Variable { sensitive });
+        let default: Value = variable.take_or_default("default")?;
+        keep_constant(&name, &default, sensitive, constants);
+        let value = (!sensitive).then_some(default);
+        module
+            .variables
+            .insert(name.into(), Variable { sensitive, value });
     }
     for (name, mut output) in json.take_named("outputs")? {
         let expression = output

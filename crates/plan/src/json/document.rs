@@ -141,6 +141,9 @@ fn check_format(version: Option<&str>, plan: &mut Plan) -> Result<(), Problem> {
 }
 
 fn read_variables(variables: &Value, plan: &mut Plan) {
+    for (name, variable) in variables.entries() {
+        plan.give_variable(name, variable.attribute("value"));
+    }
     let values = variables.entries().map(|(name, variable)| {
         let mut value = variable.attribute("value").clone();
         let declared = plan

@@ -62,6 +62,15 @@ impl Address {
         address
     }
 
+    /// Stands for the resource of a paste that names none.
+    pub(crate) fn unnamed() -> Self {
+        Self::new(Vec::new(), Mode::Managed, "unnamed", "resource", None)
+    }
+
+    pub fn is_unnamed(&self) -> bool {
+        self.text == "unnamed.resource"
+    }
+
     /// Splits a reference such as `t.n[0].id` into the address and the attribute.
     pub fn parse_reference(text: &str) -> Option<(Self, Path)> {
         let mut traversal = Traversal::new(text);

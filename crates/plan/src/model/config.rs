@@ -45,6 +45,8 @@ pub struct ModuleCall {
 #[derive(Debug, Default)]
 pub struct Variable {
     pub sensitive: bool,
+    /// In the root module, what the run gave it. In any other, its default.
+    pub value: Option<Value>,
 }
 
 /// Arguments and nested blocks by name.
@@ -104,6 +106,8 @@ pub struct Expression {
     pub references: Vec<String>,
     /// Set for a literal. With no references either, the expression is a function call.
     pub constant: Option<Value>,
+    /// It is one reference and nothing else. Plan JSON does not say.
+    pub is_reference: bool,
     /// Such as `timestamp()`. Plan JSON names no functions.
     pub impure_calls: Vec<String>,
     pub location: Option<Rc<Location>>,

@@ -220,6 +220,16 @@ impl Plan {
         &mut self.providers[index]
     }
 
+    /// Records what the run gave a variable of the root module, unless that is secret.
+    pub(crate) fn give_variable(&mut self, name: &str, value: &Value) {
+        let root = self.config.as_mut();
+        if let Some(variable) = root.and_then(|root| root.variables.get_mut(name))
+            && !variable.sensitive
+        {
+            variable.value = Some(value.clone());
+        }
+    }
+
     /// The first sign stays, so readers offer the surest first.
     pub(crate) fn learn_tool(&mut self, sign: Option<Tool>) {
         if let Some(tool) = sign

@@ -139,13 +139,15 @@ fn read_states(
 fn read_rest(saved: &proto::Plan, plan: &mut Plan) -> Result<(), Problem> {
     let mut kept = Vec::new();
     for (name, packed) in &saved.variables {
+        let value = values::value(packed)?;
+        plan.give_variable(name, &value);
         let declared = plan
             .config
             .as_ref()
             .and_then(|root| root.variables.get(name.as_str()));
         keep_constant(
             name,
-            &values::value(packed)?,
+            &value,
             declared.is_none_or(|variable| variable.sensitive),
             &mut kept,
         );

@@ -188,7 +188,12 @@ impl<'a> Reader<'a> {
                     is_sensitive,
                     &mut self.constants,
                 );
-                module.variables.entry(name.clone()).or_default().sensitive |= is_sensitive;
+                let variable = module.variables.entry(name.clone()).or_default();
+                variable.sensitive |= is_sensitive;
+                variable.value = literal("default").or(variable.value.take());
+                if variable.sensitive {
+                    variable.value = None;
+                }
             }
             ("output", [name]) => module
                 .outputs
@@ -302,6 +307,9 @@ impl File {
     fn expression(&self, value: &hcl::Expression) -> Expression {
         let mut gatherer = Gatherer(Expression {
             constant: constant(value),
+            is_reference: value
+                .as_traversal()
+                .is_some_and(|traversal| traversal.expr.is_variable()),
             location: self.location(value),
             ..Expression::default()
         });

@@ -35,7 +35,7 @@ impl Streams {
         let hook = message.attribute("hook");
         let has_just_begun = std::mem::replace(&mut self.has_just_begun, kind == "version");
         match kind {
-            "version" => self.begin(&message, place),
+            "version" => self.begin(&message),
             // `init -json` begins like a plan, and has no summary.
             "init_output" if has_just_begun => self.open = self.open.saturating_sub(1),
             "planned_change" => self.open_run(place).add_change(message.attribute("change")),
@@ -88,7 +88,7 @@ impl Streams {
         }
     }
 
-    fn begin(&mut self, message: &Value, place: &Place) {
+    fn begin(&mut self, message: &Value) {
         for (field, tool) in [("tofu", Tool::OpenTofu), ("terraform", Tool::Terraform)] {
             if let Some(version) = message.attribute(field).as_str() {
                 self.tool = Some((tool, version.to_owned()));

@@ -7,7 +7,7 @@ use super::line::{self, Cursor, Line, Sign};
 use super::scanner::Scanner;
 use super::{landmarks, legacy};
 use crate::error::Problem;
-use crate::model::{Action, Address, Gap, Mode, Order, OutputChange, ResourceChange, Value};
+use crate::model::{Action, Address, Gap, Order, OutputChange, ResourceChange, Value};
 
 impl<'a> Scanner<'a> {
     /// Reads the change that `line` opens, if it opens one.
@@ -202,7 +202,7 @@ impl<'a> Scanner<'a> {
             return Ok(());
         }
         self.cursor = orphans;
-        let address = Address::new(Vec::new(), Mode::Managed, "unnamed", "resource", None);
+        let address = Address::unnamed();
         let mut change = ResourceChange::new(address, Action::Update);
         self.read_body(&mut change, false)?;
         if change.replace_paths.is_some() {

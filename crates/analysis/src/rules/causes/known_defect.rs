@@ -100,7 +100,11 @@ fn in_some_releases(attribute: &Attribute<'_>, defect: &Defect, general: &Cause)
 }
 
 fn remedies(attribute: &Attribute<'_>, defect: &Defect) -> Vec<Fix> {
-    let mut remedies = Vec::from_iter(fixes::upgrade_past(defect, &attribute.subject.release));
+    let mut remedies = Vec::from_iter(fixes::upgrade_past(
+        attribute.unit,
+        defect,
+        &attribute.subject.release,
+    ));
     if defect.ignorable {
         let until = defect
             .fixed

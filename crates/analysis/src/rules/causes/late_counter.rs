@@ -51,7 +51,7 @@ fn check(attribute: &Attribute<'_>) -> Option<Cause> {
         defects.find(|defect| defect.hides_counter && defect.affects(&release) == Some(true));
     if let Some(defect) = defect {
         cause.kind = CauseKind::ProviderBug;
-        cause = cause.fix(fixes::upgrade_past(defect, &release));
+        cause = cause.fix(fixes::upgrade_past(attribute.unit, defect, &release));
         note = note
             .and(&defect.explanation)
             .and(wording::this_affects(defect, &release));

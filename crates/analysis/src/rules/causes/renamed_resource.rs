@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 use whyplan_knowledge::Term;
-use whyplan_plan::{Key, Path};
+use whyplan_plan::{Address, Key, Path};
 
 use crate::findings::Causes;
 use crate::rules::prelude::*;
-use crate::rules::shared::hcl;
+use crate::rules::shared::state;
 
 pub const RULE: Rule = Rule::new(
     "renamed-resource",
@@ -52,7 +52,10 @@ fn check(unit: &Unit<'_>, causes: &[Causes]) -> Vec<(usize, Cause)> {
         };
         groups.entry(group).or_default().push(rename);
     }
-    groups.into_values().flat_map(explain).collect()
+    groups
+        .into_values()
+        .flat_map(|renames| explain(unit, renames))
+        .collect()
 }
 
 /// The deletes, indexed so that a create is compared with few of them. Each list has the first last.
@@ -220,12 +223,15 @@ impl<'a> Rename<'a> {
         )
     }
 
-    fn moved_block(&self) -> Message {
+    fn addresses(&self) -> (&'a Address, &'a Address) {
         let old = self.delete.change;
-        hcl::moved(old.moved_from.as_ref().unwrap_or(&old.address), self.create)
+        (
+            old.moved_from.as_ref().unwrap_or(&old.address),
+            self.create.address(),
+        )
     }
 
-    fn cause(&self, blocks: Message) -> Cause {
+    fn cause(&self, fix: Fix) -> Cause {
         let explanation = message!(
             "{old} seems to be {new} under another address. With no `moved` block, Terraform \
              destroys the one and creates the other.",
@@ -240,18 +246,13 @@ impl<'a> Rename<'a> {
             ),
             None => message!("Every known argument of the new object equals the old one's."),
         };
-        let fix = Fix::hcl(
-            "Record the new address with `moved`",
-            blocks,
-            "Only the state changes. It needs Terraform 1.1; before that, use `terraform state mv`.",
-        );
         Cause::new(CauseKind::Readdress, self.confidence, explanation)
             .because(evidence)
             .fix(fix)
     }
 }
 
-fn explain(mut renames: Vec<Rename<'_>>) -> Vec<(usize, Cause)> {
+fn explain(unit: &Unit<'_>, mut renames: Vec<Rename<'_>>) -> Vec<(usize, Cause)> {
     renames.sort_by_key(|rename| rename.delete.index);
     let lead = renames[0].delete.index;
     let mut causes = Vec::new();
@@ -259,9 +260,9 @@ fn explain(mut renames: Vec<Rename<'_>>) -> Vec<(usize, Cause)> {
         for subject in [rename.delete, rename.create] {
             // The story's first change carries all the blocks, so that one copy mends all of it.
             let mut cause = rename.cause(if subject.index == lead {
-                hcl::paragraphs(renames.iter().map(Rename::moved_block))
+                state::moves(unit, &Vec::from_iter(renames.iter().map(Rename::addresses)))
             } else {
-                rename.moved_block()
+                state::moves(unit, &[rename.addresses()])
             });
             cause.group = Some(lead);
             causes.push((subject.index, cause));

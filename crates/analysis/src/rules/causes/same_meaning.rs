@@ -42,6 +42,7 @@ fn check(attribute: &Attribute<'_>) -> Option<Cause> {
         return Some(cause);
     }
     let respell = fixes::keep_value(
+        attribute.unit,
         subject,
         name,
         message!("Spell {name} as it is stored", name),
@@ -52,7 +53,7 @@ fn check(attribute: &Attribute<'_>) -> Option<Cause> {
         message!("Real edits to {name} are ignored too.", name),
     );
     Some(match respell {
-        Some(respell) if !name.forces => cause.fix(respell.or(ignore)),
+        Some(respell) if !name.forces && !respell.is_advice => cause.fix(respell.or(ignore)),
         respell => cause.fix(respell).fix(ignore),
     })
 }

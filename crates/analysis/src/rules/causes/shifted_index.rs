@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-use whyplan_plan::{Address, Key, Path};
+use whyplan_plan::{Key, Path};
 
 use crate::findings::Causes;
-use crate::message::{is_brief, string_from};
 use crate::rules::prelude::*;
-use crate::rules::shared::{fixes, hcl};
+use crate::rules::shared::for_each;
 
 pub const RULE: Rule = Rule::new(
     "shifted-index",
@@ -63,7 +62,7 @@ fn shift(
     let takeovers = takeovers(instances, telling, &paths)?;
     let (lead, _) = takeovers.first()?;
 
-    let fix = for_each_fix(unit, instances, telling);
+    let fixes = for_each::fixes(unit, instances, telling);
     let evidence = message!(
         "Values of {telling} pass from one index of {block} to another.",
         telling,
@@ -76,7 +75,7 @@ fn shift(
         let mut cause = Cause::new(CauseKind::Readdress, Likely, explanation.and(consequence))
             .because(&evidence);
         if subject.index == lead.index || instances.len() <= MAX_COPIES {
-            cause = cause.fix(fix.clone());
+            cause.fixes.clone_from(&fixes);
         }
         cause.group = Some(lead.index);
         (subject.index, cause)
@@ -126,7 +125,7 @@ fn takeovers<'a>(
 ) -> Option<Vec<Takeover<'a>>> {
     let mut by_old_value: FxHashMap<&str, &Subject<'_>> = FxHashMap::default();
     for instance in instances {
-        if let Some(old) = old_value(instance, telling).text()
+        if let Some(old) = for_each::old_value(instance, telling).text()
             && by_old_value.insert(old, instance).is_some()
         {
             return None;
@@ -142,98 +141,6 @@ fn takeovers<'a>(
         (giver.index != taker.index && taken.count() * 2 >= paths.len()).then_some((*taker, giver))
     };
     Some(instances.iter().filter_map(takeover).collect())
-}
-
-/// Where the input hides a deleted object's attributes, its id often is its name.
-fn old_value<'a>(subject: &'a Subject<'_>, path: &Path) -> &'a Value {
-    let old = &subject.change.before;
-    if old.at(path).is_hidden() {
-        return old.attribute("id");
-    }
-    old.at(path)
-}
-
-/// Keys each instance by the part of `telling` that differs between instances.
-fn for_each_fix(unit: &Unit<'_>, instances: &[&Subject<'_>], telling: &Path) -> Option<Fix> {
-    let first = instances[0].address();
-    let untouched = unit.plan.untouched.iter().filter(|object| {
-        object.address.name == first.name && object.address.resource() == first.resource()
-    });
-    let mut old: Vec<(&Address, &Value)> = untouched
-        .map(|object| (&object.address, object.value.get().at(telling)))
-        .collect();
-    let mut new: Vec<&Value> = old.iter().map(|(_, value)| *value).collect();
-    for instance in instances {
-        old.push((instance.address(), old_value(instance, telling)));
-        new.push(instance.change.after.at(telling));
-    }
-    old.retain(|(_, value)| is_brief(value));
-    old.sort_by_key(|(address, _)| &address.key);
-    new.retain(|value| is_brief(value));
-    new.sort_by_key(|value| value.text());
-    new.dedup_by_key(|value| value.text());
-
-    let values = old.iter().map(|(_, value)| value).chain(&new);
-    let texts: Vec<&str> = values.filter_map(|value| value.text()).collect();
-    let (start, end) = shared_ends(&texts)?;
-    let key = |value: &Value| {
-        let text = value.text().unwrap_or_default();
-        string_from(value, &text[start..text.len() - end])
-    };
-    let keys = Message::joined(", ", new.into_iter().map(key));
-    let body = hcl::lines([
-        hcl::comment("Replace count with this, and each LIST[count.index] with each.key."),
-        message!("for_each = toset([{keys}])", keys),
-    ]);
-    // The blocks go beside the resource, so their addresses are relative to its module.
-    let local = |key| {
-        Address::new(
-            Vec::new(),
-            first.mode,
-            &first.resource_type,
-            &first.name,
-            key,
-        )
-    };
-    let moves = old.into_iter().map(|(address, value)| {
-        let to = message!("{block}[{key}]", block = local(None), key = key(value));
-        hcl::moved(local(address.key.clone()), to)
-    });
-    let fix = fixes::in_resource(
-        instances[0],
-        "Key the instances by name with `for_each`",
-        body,
-        "Only the state changes for the instances that stay. Every index needs a `moved` block, so \
-         add any that the plan does not list.",
-    );
-    Some(fix.followed_by(hcl::paragraphs(moves)))
-}
-
-/// How many bytes all the texts share at their start and at their end, in whole words.
-fn shared_ends(texts: &[&str]) -> Option<(usize, usize)> {
-    let first = texts.first()?;
-    let is_edge = |letter: char| !letter.is_alphanumeric();
-    let starts = first
-        .match_indices(is_edge)
-        .map(|(at, edge)| &first[..at + edge.len()]);
-    let start = starts
-        .take_while(|start| {
-            texts
-                .iter()
-                .all(|text| text.len() > start.len() && text.starts_with(start))
-        })
-        .last()
-        .map_or(0, str::len);
-    let ends = first.rmatch_indices(is_edge).map(|(at, _)| &first[at..]);
-    let end = ends
-        .take_while(|end| {
-            texts
-                .iter()
-                .all(|text| text.len() > start + end.len() && text.ends_with(end))
-        })
-        .last()
-        .map_or(0, str::len);
-    Some((start, end))
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use crate::message::literal;
 use crate::rules::prelude::*;
-use crate::rules::shared::{cascade, fixes, hcl};
+use crate::rules::shared::{blocks, cascade, hcl};
 
 pub const RULE: Rule = Rule::new(
     "wrong-argument",
@@ -30,10 +30,14 @@ fn check(attribute: &Attribute<'_>) -> Option<Cause> {
             .then_some(", and each time that forces the replacement")
     );
     let values = literal(stored).unwrap_or(Message::Withheld).or("[]");
-    let fix = fixes::in_resource(
+    let fix = blocks::in_own_block(
+        attribute.unit,
         subject,
         message!("Use {right} in place of {wrong}", right, wrong),
-        hcl::lines([hcl::argument(&wrong, "null"), hcl::argument(right, values)]),
+        hcl::lines([
+            hcl::unset(attribute.unit, &wrong),
+            hcl::argument(right, values),
+        ]),
         "Keep your references in place of the literal ids. Nothing changes in the cloud.",
     );
     let again = message!(

@@ -22,7 +22,7 @@ fn check(review: &Review<'_>) -> Vec<Risk> {
         .and(&defect.explanation)
         .and(wording::this_affects(defect, release));
         Risk::new(RiskKind::SecondApply, Severity::Low, Likely, explanation)
-            .fix(fixes::upgrade_past(defect, release))
+            .fix(fixes::upgrade_past(review.unit, defect, release))
     };
     let defects = subject.defects.iter();
     defects

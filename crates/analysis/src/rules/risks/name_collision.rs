@@ -1,10 +1,10 @@
-//! A new object needs a unique name that the old one still has.
+//! A new object needs a name, an address or another exclusive thing that the old one still has.
 
 use whyplan_knowledge::Term;
 
-use crate::message::string_from;
 use crate::rules::prelude::*;
-use crate::rules::shared::{destroy, fixes, hcl};
+use crate::rules::shared::exclusive::Claim;
+use crate::rules::shared::{blocks, create_first, destroy, exclusive};
 
 pub const RULE: Rule = Rule::new(
     "name-collision",
@@ -13,6 +13,10 @@ pub const RULE: Rule = Rule::new(
 );
 
 fn check(review: &Review<'_>) -> Option<Risk> {
+    same_name(review).or_else(|| same_claim(review))
+}
+
+fn same_name(review: &Review<'_>) -> Option<Risk> {
     let (subject, noun) = (review.subject, &review.subject.traits.noun);
     let name = subject.traits.name_attribute()?;
     let value = subject.change.after.attribute(name);
@@ -21,7 +25,7 @@ fn check(review: &Review<'_>) -> Option<Risk> {
     }
     let same = message!("the same {name}, {value}", name, value = quote(value))
         .or(message!("the same {name}", name));
-    if old_one_stays(subject) && keeps_name(subject) {
+    if old_one_stays(subject) && exclusive::kept_name(subject).is_some() {
         let explanation = message!(
             "The new {noun} is created while the old one exists, and both have {same}, which must \
              be unique.",
@@ -56,33 +60,44 @@ fn old_one_stays(subject: &Subject<'_>) -> bool {
     }
 }
 
-fn keeps_name(subject: &Subject<'_>) -> bool {
-    let Some((name, scopes)) = subject.traits.unique.split_first() else {
-        return false;
+fn same_claim(review: &Review<'_>) -> Option<Risk> {
+    let (subject, noun) = (review.subject, &review.subject.traits.noun);
+    if !old_one_stays(subject) {
+        return None;
+    }
+    let claim = exclusive::other_claim(subject)?;
+    let (confidence, if_set) = match claim {
+        Claim { is_shown: true, .. } => (Likely, None),
+        Claim {
+            is_optional: true, ..
+        } => return None,
+        _ => (Possible, Some(" if it is set")),
     };
-    // A scope that the provider computes afresh, such as a default network, comes out the same.
-    let is_recomputed = |scope: &str| {
-        let mut deltas = subject.deltas.iter();
-        deltas.any(|delta| delta.dotted == scope && !delta.forces && delta.after.is_unknown())
-    };
-    subject.keeps(name)
-        && scopes
-            .iter()
-            .all(|scope| subject.keeps(scope) || is_recomputed(scope))
+    let explanation = message!(
+        "The new {noun} is created while the old one exists. Both have the same {name}{if_set}, and \
+         only one can have it.",
+        noun,
+        name = claim.attribute,
+        if_set
+    );
+    Some(Risk::failure(confidence, explanation).fix(destroy_first(review)))
 }
 
+/// `None` where another claim would collide all the same, or other instances share the block.
 fn use_prefix(review: &Review<'_>, name: &Term) -> Option<Fix> {
     let subject = review.subject;
     let prefix = subject.traits.name_prefix.as_ref()?;
-    let value = subject.change.after.attribute(name);
-    let start = string_from(value, &format!("{}-", value.text()?));
-    let fix = fixes::in_resource(
+    if exclusive::other_claim(subject).is_some() {
+        return None;
+    }
+    let fix = blocks::in_own_block(
+        review.unit,
         subject,
         message!("Use {prefix} in place of {name}", prefix, name),
-        hcl::lines([hcl::argument(name, "null"), hcl::argument(prefix, start)]),
+        create_first::prefix_for_name(review, name)?,
         "The name gets a generated ending, so nothing may rely on the exact name.",
     );
-    Some(fix.source(destroy::manual(review)))
+    (!fix.is_advice).then(|| fix.source(destroy::manual(review)))
 }
 
 fn destroy_first(review: &Review<'_>) -> Fix {
@@ -93,8 +108,14 @@ fn destroy_first(review: &Review<'_>) -> Fix {
          depends on this one.",
         noun
     );
-    fixes::in_lifecycle(review.subject, title, "create_before_destroy = false", cost)
-        .source(destroy::manual(review))
+    blocks::in_lifecycle(
+        review.unit,
+        review.subject,
+        title,
+        "create_before_destroy = false",
+        cost,
+    )
+    .source(destroy::manual(review))
 }
 
 #[cfg(test)]

@@ -17,7 +17,7 @@ fn check(review: &Review<'_>) -> Vec<Risk> {
             change = wording::describe(delta, subject.common),
             noun = traits.noun
         );
-        Risk::failure(Likely, explanation).fix(fixes::keep_live_value(subject, delta))
+        Risk::failure(Likely, explanation).fix(fixes::keep_live_value(review.unit, subject, delta))
     };
     review
         .updated()

@@ -3,7 +3,8 @@
 use whyplan_knowledge::{Lead, LeadKind};
 
 use crate::rules::prelude::*;
-use crate::rules::shared::{fixes, hcl, wording};
+use crate::rules::shared::placement::{self, Setting, Suits};
+use crate::rules::shared::{fixes, wording};
 
 pub const RULE: Rule = Rule::new(
     "published-version",
@@ -56,8 +57,8 @@ fn check(review: &Review<'_>) -> Option<Risk> {
     }
     Some(
         risk.fix(keeping.forget(subject))
-            .fix(keeping.upgrade(subject))
-            .fix(keeping.turn_on(subject)),
+            .fix(keeping.upgrade(review.unit, subject))
+            .fix(keeping.turn_on(review.unit, subject)),
     )
 }
 
@@ -109,7 +110,7 @@ impl<'a> Keeping<'a> {
         Some(Fix::command(title, &[&"state", &"rm", subject], cost))
     }
 
-    fn upgrade(&self, subject: &Subject<'_>) -> Option<Fix> {
+    fn upgrade(&self, unit: &Unit<'_>, subject: &Subject<'_>) -> Option<Fix> {
         let added = self.added?;
         // Input that would show the setting, and does not, comes from a release without it.
         let would_show = !subject
@@ -118,10 +119,10 @@ impl<'a> Keeping<'a> {
             .attribute(&self.condition.attribute())
             .is_hidden();
         let is_needed = self.is_too_new.unwrap_or(would_show);
-        is_needed.then(|| fixes::upgrade(&subject.release, &added.version, &added.source))
+        is_needed.then(|| fixes::upgrade(unit, &subject.release, &added.version, &added.source))
     }
 
-    fn turn_on(&self, subject: &Subject<'_>) -> Fix {
+    fn turn_on(&self, unit: &Unit<'_>, subject: &Subject<'_>) -> Option<Fix> {
         let when = if subject.traits.keeping_replaces {
             "It holds for the versions that are made from now on."
         } else {
@@ -142,9 +143,9 @@ impl<'a> Keeping<'a> {
         }
         let setting = self.condition.attribute();
         let title = message!("Keep old versions with {setting}", setting);
-        let body = hcl::argument(setting, self.condition.example());
-        fixes::in_resource(subject, title, body, cost)
-            .source(self.added.map(|lead| lead.source.clone()))
+        let settings = [Setting::new(&setting, self.condition.example())];
+        let fix = placement::set(unit, subject, &settings, Suits::Any, title, cost)?;
+        Some(fix.source(self.added.map(|lead| lead.source.clone())))
     }
 }
 

@@ -18,11 +18,12 @@ fn check(review: &Review<'_>) -> Vec<Risk> {
     }
     let defects = subject.defects.iter();
     defects
-        .filter_map(|defect| rejection(subject, defect))
+        .filter_map(|defect| rejection(review, defect))
         .collect()
 }
 
-fn rejection(subject: &Subject<'_>, defect: &Defect) -> Option<Risk> {
+fn rejection(review: &Review<'_>, defect: &Defect) -> Option<Risk> {
+    let subject = review.subject;
     let (error, new) = (defect.create_fails.as_ref()?, &subject.change.after);
     let mut values = defect.attributes.0.iter().map(|name| new.attribute(name));
     let is_sent = values.any(|value| !value.is_zero() && !value.is_unknown());
@@ -37,7 +38,13 @@ fn rejection(subject: &Subject<'_>, defect: &Defect) -> Option<Risk> {
     let explanation = error
         .mention()
         .and(wording::this_affects(defect, &subject.release));
-    Some(Risk::failure(confidence, explanation).fix(fixes::upgrade_past(defect, &subject.release)))
+    Some(
+        Risk::failure(confidence, explanation).fix(fixes::upgrade_past(
+            review.unit,
+            defect,
+            &subject.release,
+        )),
+    )
 }
 
 #[cfg(test)]

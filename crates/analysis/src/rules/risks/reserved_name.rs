@@ -1,6 +1,7 @@
 //! The name of a destroyed object stays taken, so its replacement cannot have it.
 
 use crate::rules::prelude::*;
+use crate::rules::shared::exclusive;
 
 pub const RULE: Rule = Rule::new(
     "reserved-name",
@@ -19,7 +20,7 @@ fn check(review: &Review<'_>) -> Option<Risk> {
         Some(false) => return None,
         None => Possible,
     };
-    let keeps_name = traits.unique.iter().all(|name| subject.keeps(name));
+    let keeps_name = traits.unique.is_empty() || exclusive::kept_name(subject).is_some();
     if subject.change.action != Action::Replace(Order::DestroyFirst) || !keeps_name {
         return None;
     }

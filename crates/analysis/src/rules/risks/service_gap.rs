@@ -1,7 +1,7 @@
 //! Something that serves is absent, for a while or for good.
 
 use crate::rules::prelude::*;
-use crate::rules::shared::destroy;
+use crate::rules::shared::{create_first, destroy};
 
 pub const RULE: Rule = Rule::new(
     "service-gap",
@@ -49,7 +49,7 @@ fn check(review: &Review<'_>) -> Option<Risk> {
     if subject.traits.holds.is_some() {
         return Some(risk);
     }
-    Some(risk.fix(destroy::create_first(review)))
+    Some(create_first::offer(review, risk))
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 //! at its destroy.
 
 use crate::rules::prelude::*;
-use crate::rules::shared::destroy;
+use crate::rules::shared::create_first;
 
 pub const RULE: Rule = Rule::new(
     "still-in-use",
@@ -24,7 +24,10 @@ fn check(review: &Review<'_>) -> Option<Risk> {
         noun = traits.noun,
         user
     );
-    Some(Risk::failure(Likely, explanation).fix(destroy::create_first(review)))
+    Some(create_first::offer(
+        review,
+        Risk::failure(Likely, explanation),
+    ))
 }
 
 #[cfg(test)]

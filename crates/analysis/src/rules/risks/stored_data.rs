@@ -3,7 +3,8 @@
 use whyplan_knowledge::{Backup, Phrase};
 
 use crate::rules::prelude::*;
-use crate::rules::shared::{destroy, fixes, hcl};
+use crate::rules::shared::placement::{self, Setting, Suits};
+use crate::rules::shared::{blocks, destroy};
 
 pub const RULE: Rule = Rule::new(
     "stored-data",
@@ -150,19 +151,26 @@ fn take_backup(review: &Review<'_>) -> Option<Fix> {
     {
         return None;
     }
-    let mut body = vec![hcl::argument(condition.attribute(), condition.example())];
-    if let Some(name) = &backup.needs {
-        body.push(hcl::argument(
-            name,
-            Name::after_block(subject.address(), "-final"),
-        ));
+    let mut settings = vec![Setting::new(&condition.attribute(), condition.example())];
+    let mut suits = Suits::Any;
+    if let Some(argument) = &backup.needs {
+        let name = Name::after_block(subject.address(), "-final");
+        settings.push(Setting::new(argument, Value::string(name.as_str())));
+        suits = Suits::OnlyThis;
     }
     let title = message!("Have the destroy leave {what}", what = backup.what);
     let cost = message!(
         "Apply it by itself first, with the other edits held back: a destroy obeys the state, not \
          the new configuration."
     );
-    let fix = fixes::in_resource(subject, title, hcl::lines(body), cost.and(&backup.note));
+    let fix = placement::set(
+        review.unit,
+        subject,
+        &settings,
+        suits,
+        title,
+        cost.and(&backup.note),
+    )?;
     Some(fix.source(destroy::manual(review)))
 }
 
@@ -171,7 +179,8 @@ fn guard(review: &Review<'_>) -> Option<Fix> {
     if !subject.is_replace() {
         return None;
     }
-    let fix = fixes::in_lifecycle(
+    let fix = blocks::in_lifecycle(
+        review.unit,
         subject,
         message!(
             "Guard the {noun} against any replacement",

@@ -24,7 +24,8 @@ fn check(review: &Review<'_>) -> Option<Risk> {
         counter = counter.attribute,
         users = list(users, 3)?
     );
-    let upgrade = defect.and_then(|defect| fixes::upgrade_past(defect, &review.subject.release));
+    let upgrade =
+        defect.and_then(|defect| fixes::upgrade_past(review.unit, defect, &review.subject.release));
     let cost = "Review that plan as well: it may replace what follows the version.";
     Some(
         Risk::new(RiskKind::SecondApply, Severity::Medium, Likely, explanation)

@@ -2,7 +2,7 @@
 
 use whyplan_plan::Address;
 
-use super::{fixes, hcl, wording};
+use super::{blocks, hcl, wording};
 use crate::graph::{Echo, Source};
 use crate::message::embedded;
 use crate::rules::prelude::*;
@@ -210,5 +210,11 @@ fn tip(attribute: &Attribute<'_>) -> Option<Fix> {
         .rsplitn(tip.cut_at + 1, '/')
         .nth(tip.cut_at)?;
     let body = hcl::fill(&tip.body, "{old}", &embedded(&delta.before, start));
-    Some(fixes::in_resource(subject, &tip.title, body, &tip.cost))
+    Some(blocks::in_own_block(
+        attribute.unit,
+        subject,
+        &tip.title,
+        body,
+        &tip.cost,
+    ))
 }

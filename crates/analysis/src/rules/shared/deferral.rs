@@ -2,9 +2,11 @@
 
 use whyplan_plan::{Address, ModuleStep};
 
-use super::{fixes, hcl};
+use super::{blocks, fixes};
 use crate::graph::Reference;
 use crate::rules::prelude::*;
+
+const NO_DEPENDENCIES: &str = "depends_on = []";
 
 pub struct Deferral {
     /// Completes "… because".
@@ -38,6 +40,7 @@ pub fn waiting_for(attribute: &Attribute<'_>, read: &Subject<'_>, confidence: Co
         return cause;
     }
     cause.fix(deferral.apply_first).fix(fixes::keep_value(
+        attribute.unit,
         attribute.subject,
         name,
         message!("Give {name} its value without the lookup", name),
@@ -111,8 +114,7 @@ impl Deferral {
                 ..Self::new(reason)
             })
         };
-        let (kind, name) = (Name::of_type(address), Name::of_block(address));
-        let fix = remove_depends_on(read, message!("data {kind} {name}", kind, name));
+        let fix = remove_depends_on(read, blocks::resource_block(read, NO_DEPENDENCIES));
         let own = found(
             message!("it"),
             &read.config?.depends_on,
@@ -126,7 +128,10 @@ impl Deferral {
                     root.call(&address.modules[..=depth])?,
                 );
                 let holder = Name::of_call_address(step).mention();
-                let fix = remove_depends_on(&holder, module_header(step));
+                let fix = remove_depends_on(
+                    &holder,
+                    blocks::call_block(&address.modules[..depth], step, None, NO_DEPENDENCIES),
+                );
                 found(holder, &call.depends_on, &address.modules[..depth], fix)
             })
         })
@@ -152,20 +157,19 @@ impl Deferral {
                 "{module}, if it has one",
                 module = Name::of_call_address(step)
             );
-            deferral.remove_depends_on = Some(remove_depends_on(holder, module_header(step)));
+            deferral.remove_depends_on = Some(remove_depends_on(
+                holder,
+                blocks::call_block(&[], step, None, NO_DEPENDENCIES),
+            ));
         }
         deferral
     }
 }
 
-fn module_header(step: &ModuleStep) -> Message {
-    message!("module {name}", name = Name::of_call(step))
-}
-
-fn remove_depends_on(holder: impl Mention, header: Message) -> Fix {
+fn remove_depends_on(holder: impl Mention, code: Message) -> Fix {
     Fix::hcl(
         message!("Remove `depends_on` from {holder}", holder),
-        hcl::existing_block(header, "depends_on = []"),
+        code,
         "Terraform no longer waits. Where the order matters, pass an attribute of the dependency \
          as an argument instead.",
     )

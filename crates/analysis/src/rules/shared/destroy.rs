@@ -1,9 +1,8 @@
 //! Ways round a destroy, which several risks offer.
 
 use whyplan_knowledge::Term;
-use whyplan_plan::Address;
 
-use super::{fixes, hcl};
+use super::{fixes, state};
 use crate::rules::prelude::*;
 
 /// The manual page of the resource's type.
@@ -27,7 +26,7 @@ pub fn avoid_replacement(review: &Review<'_>) -> Option<Fix> {
         noun,
         name
     );
-    fixes::keep_value(subject, name, title, cost)
+    fixes::keep_value(review.unit, subject, name, title, cost)
 }
 
 /// Drops the object from the state and leaves it in the cloud.
@@ -41,40 +40,7 @@ pub fn forget_instead(review: &Review<'_>) -> Option<Fix> {
     }
     let title = message!("Keep the {noun} and stop managing it", noun);
     let cost = message!("It stays, and is still billed, with nothing to manage it.");
-    if subject.change.reason != Some(Reason::NoResourceConfig) {
-        return Some(Fix::command(title, &[&"state", &"rm", subject], cost));
-    }
-    let body = hcl::lines([
-        hcl::argument("from", Address::parse(&subject.address().block())?),
-        hcl::block("lifecycle", "destroy = false"),
-    ]);
-    let needs = "It needs Terraform 1.7; before that, use `terraform state rm`.";
-    Some(Fix::hcl(
-        title,
-        hcl::block("removed", body),
-        cost.and(needs),
-    ))
-}
-
-pub fn create_first(review: &Review<'_>) -> Fix {
-    let (subject, traits) = (review.subject, &review.subject.traits);
-    let cost = match traits.name_attribute() {
-        Some(name) if subject.keeps(name) => {
-            message!(
-                "Both exist for a while, so the new one needs another {name}.",
-                name
-            )
-        }
-        _ => message!(
-            "Both exist for a while. The setting spreads to everything that this resource \
-             depends on."
-        ),
-    };
-    let title = message!(
-        "Create the new {noun} before the old one goes",
-        noun = traits.noun
-    );
-    fixes::in_lifecycle(subject, title, "create_before_destroy = true", cost).source(manual(review))
+    state::forget(review.unit, subject, title, cost)
 }
 
 /// What a grant that goes with the object gave. A rule that denies takes no access with it.

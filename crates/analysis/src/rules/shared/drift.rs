@@ -2,6 +2,7 @@
 
 use whyplan_knowledge::{Phrase, is_older};
 
+use super::safety::{self, Live};
 use super::{fixes, hcl, wording};
 use crate::message::last_key;
 use crate::rules::prelude::*;
@@ -67,20 +68,9 @@ fn is_version(attribute: &Attribute<'_>) -> bool {
 }
 
 pub fn reverting(attribute: &Attribute<'_>, confidence: Confidence, explanation: Message) -> Cause {
-    let (subject, name) = (attribute.subject, attribute.delta);
+    let name = attribute.delta;
     let mut cause = Cause::new(CauseKind::Drift, confidence, explanation);
-    // What keeps moving is better left alone than chased, unless it can never go back.
-    let keeps_moving = subject.traits.moved_by.get(&name.dotted).is_some()
-        && !subject.traits.one_way.matches(&name.dotted);
-    if !keeps_moving {
-        cause = cause
-            .fix(ignore_tag(attribute))
-            .fix(fixes::keep_live_value(subject, name));
-    }
-    cause = cause.fix(fixes::ignore_changes(
-        attribute,
-        "Terraform no longer manages it after the object is created, so edits to it do nothing.",
-    ));
+    cause.fixes = remedies(attribute);
     if !goes_back(attribute) {
         return cause;
     }
@@ -98,12 +88,81 @@ pub fn reverting(attribute: &Attribute<'_>, confidence: Confidence, explanation:
     cause
 }
 
+/// To adopt the drift comes first only where it is known to be the better way.
+fn remedies(attribute: &Attribute<'_>) -> Vec<Fix> {
+    let (subject, name) = (attribute.subject, attribute.delta);
+    let traits = &subject.traits;
+    let apply_is_refused = traits.one_way.matches(&name.dotted) && name.goes_down();
+    let apply_loses_data = name.forces && traits.holds.is_some();
+    if apply_is_refused {
+        return ways_to_adopt(attribute);
+    }
+    let restore = |title| apply(attribute, title);
+    match safety::of_live_value(subject, name) {
+        Some(Live::LessSafe) => {
+            let mut remedies = vec![restore("Apply, to restore the safer setting").first()];
+            if apply_loses_data {
+                remedies.extend(ways_to_adopt(attribute));
+            }
+            remedies
+        }
+        None if mover(attribute).is_none() && !apply_loses_data => {
+            let mut remedies = vec![restore(
+                "Apply, unless the change outside was meant to stay",
+            )];
+            remedies.extend(ways_to_adopt(attribute));
+            remedies
+        }
+        Some(Live::Safer) | None => ways_to_adopt(attribute),
+    }
+}
+
+fn apply(attribute: &Attribute<'_>, title: &'static str) -> Fix {
+    let (unit, subject) = (attribute.unit, attribute.subject);
+    let replaces = subject.is_replace().then(|| {
+        message!(
+            "It replaces the {noun}, so read the risks first.",
+            noun = subject.traits.noun
+        )
+    });
+    let cost = message!("Find out who made the change outside, and why, or it will be made again.")
+        .and(replaces);
+    if unit.graph.destroys() == usize::from(subject.is_replace()) {
+        return Fix::command(
+            title,
+            &[&"apply"],
+            cost.and("The rest of the plan is applied too."),
+        );
+    }
+    let target = message!("-target={subject}", subject);
+    let why = "`-target` leaves out what the plan destroys elsewhere, unless this depends on it.";
+    Fix::command(title, &[&"apply", &target], cost.and(why))
+}
+
+fn ways_to_adopt(attribute: &Attribute<'_>) -> Vec<Fix> {
+    let (subject, name) = (attribute.subject, attribute.delta);
+    let mut ways = Vec::new();
+    // What keeps moving is better left alone than chased, unless it can never go back.
+    let keeps_moving = subject.traits.moved_by.get(&name.dotted).is_some()
+        && !subject.traits.one_way.matches(&name.dotted);
+    if !keeps_moving {
+        ways.extend(ignore_tag(attribute));
+        ways.extend(fixes::keep_live_value(attribute.unit, subject, name));
+    }
+    ways.push(fixes::ignore_changes(
+        attribute,
+        "Terraform no longer manages it after the object is created, so edits to it do nothing.",
+    ));
+    ways
+}
+
 fn ignore_tag(attribute: &Attribute<'_>) -> Option<Fix> {
     let (subject, delta) = (attribute.subject, attribute.delta);
     let is_removed_tag = delta.path.len() == 2
         && subject.common.tags.matches(delta.path.top())
         && delta.after.is_null();
-    if !is_removed_tag {
+    // A resource that sets an ignored tag shows a diff in every plan.
+    if !is_removed_tag || attribute.unit.graph.wants_tag(delta.path.leaf()) {
         return None;
     }
     let key = last_key(&delta.path)?;

@@ -1,78 +1,21 @@
 //! Fixes that several rules offer.
 
-use whyplan_knowledge::{Defect, Release, Term, Version};
+use whyplan_knowledge::{Defect, Feature, Release, Term, Version};
 use whyplan_plan::{Step, is_identifier};
 
-use super::{hcl, wording};
+use super::placement::{self, Setting, Suits};
+use super::{blocks, hcl, state, wording};
 use crate::diff::LabelStep;
-use crate::message::literal;
 use crate::rules::prelude::*;
 
-/// `body` inside the resource's own block, which is what the reader merges into their source.
-pub fn in_resource(
-    subject: &Subject<'_>,
-    title: impl Mention,
-    body: Message,
-    cost: impl Mention,
-) -> Fix {
-    let in_module = in_module(subject, "Unless the module has a variable for it, this");
-    Fix::hcl(
-        title,
-        resource_block(subject, body),
-        cost.mention().and(in_module),
-    )
-}
-
-pub fn in_lifecycle(
-    subject: &Subject<'_>,
-    title: impl Mention,
-    setting: impl Mention,
-    cost: impl Mention,
-) -> Fix {
-    let in_module = in_module(subject, "A module's caller cannot add `lifecycle`, so this");
-    let code = resource_block(subject, hcl::block("lifecycle", setting));
-    Fix::hcl(title, code, cost.mention().and(in_module))
-}
-
-fn resource_block(subject: &Subject<'_>, body: Message) -> Message {
-    let address = subject.address();
-    let location = subject.config.and_then(|config| config.location.as_deref());
-    let place = match location {
-        Some(location) => {
-            let (file, line) = (Name::of_file(location), location.line);
-            hcl::comment(message!("{file}, line {line}", file, line))
-        }
-        None if address.modules.is_empty() => Message::Nothing,
-        None => hcl::comment(message!(
-            "In the source of {module}",
-            module = Name::of_module(address)
-        )),
-    };
-    let (kind, name) = (Name::of_type(address), Name::of_block(address));
-    let header = message!("resource {kind} {name}", kind, name);
-    hcl::lines([place, hcl::existing_block(header, body)])
-}
-
-fn in_module(subject: &Subject<'_>, why: &'static str) -> Option<Message> {
-    if subject.address().modules.is_empty() {
-        return None;
-    }
-    let which = match subject.call {
-        Some(call) if call.is_local() => {
-            message!(", {source}", source = Name::of_module_source(call))
-        }
-        Some(_) => message!(", which means a fork or a change upstream"),
-        None => Message::Nothing,
-    };
-    Some(message!(
-        "{why} goes in the module's own source{which}.",
-        why,
-        which
-    ))
-}
+/// The most other blocks that get a value back along with the attribute.
+const MAX_TWINS: usize = 8;
+/// The most deltas that are compared with each of the others.
+const MAX_SEARCHED: usize = 200;
 
 /// Sets the attribute to the value that it has now. A list is set whole.
 pub fn keep_value(
+    unit: &Unit<'_>,
     subject: &Subject<'_>,
     delta: &Delta,
     title: Message,
@@ -86,37 +29,96 @@ pub fn keep_value(
         [list @ .., Step::Index(_)] => (list, subject.change.before.at(list)),
         _ => (&delta.path[..], &delta.before),
     };
-    let value = literal(old)?;
-    // A name that another block repeats, as a table does its key, must go back there too.
+    let planned = subject.change.after.at(path);
+    if hcl::is_too_long(old) || hcl::is_too_long(planned) {
+        return None;
+    }
+    // Nested blocks cannot be set to a value, not even to none.
+    let is_blocks = planned.items().iter().any(|item| item.as_map().is_some());
+    if is_blocks || (old.is_null() && unit.plan.legacy) {
+        return None;
+    }
+    let setting = |path: &[Step]| Setting {
+        path: path.to_vec(),
+        value: old.clone(),
+    };
+    let mut settings = vec![setting(path)];
+    // A name that another block repeats, as a table does its key, must go back there too. One
+    // variable feeds both.
     let is_twin = |other: &&Delta| {
-        other.path.len() > 1
+        matches!(&other.path[..], [_, Step::Index(_), .., Step::Key(_)])
             && other.path.first() != path.first()
             && delta.before.as_str().is_some()
             && other.texts() == delta.texts()
     };
-    let twins = subject.deltas.iter().filter(is_twin);
-    let mut body = vec![hcl::nested_argument(path, &value)?];
-    body.extend(twins.filter_map(|twin| hcl::nested_argument(&twin.path, &value)));
-    Some(in_resource(subject, title, hcl::lines(body), cost))
+    let mut twins = subject
+        .deltas
+        .iter()
+        .take(MAX_SEARCHED)
+        .filter(is_twin)
+        .take(MAX_TWINS)
+        .peekable();
+    if twins.peek().is_some() && !placement::has_input(unit, subject, &settings[0]) {
+        settings.extend(twins.map(|twin| setting(&twin.path)));
+    }
+    let is_among_blocks = settings
+        .iter()
+        .any(|setting| is_in_one_of_several(subject, &setting.path));
+    let which = is_among_blocks
+        .then_some("Of several blocks with one name, change only the one that the diff shows.");
+    placement::set(
+        unit,
+        subject,
+        &settings,
+        Suits::Alike,
+        title,
+        cost.mention().and(which),
+    )
 }
 
-pub fn keep_live_value(subject: &Subject<'_>, delta: &Delta) -> Option<Fix> {
+fn is_in_one_of_several(subject: &Subject<'_>, path: &[Step]) -> bool {
+    (1..path.len()).any(|length| subject.change.after.at(&path[..length]).items().len() > 1)
+}
+
+pub fn keep_live_value(unit: &Unit<'_>, subject: &Subject<'_>, delta: &Delta) -> Option<Fix> {
     let title = message!(
         "Write the live value of {delta} into the configuration",
         delta
     );
     let cost = "The diff comes back if the value moves again.";
-    keep_value(subject, delta, title, cost)
+    keep_value(unit, subject, delta, title, cost)
 }
 
 pub fn ignore_changes(attribute: &Attribute<'_>, cost: impl Mention) -> Fix {
-    let path = ignorable_path(attribute.subject, attribute.delta);
-    in_lifecycle(
-        attribute.subject,
-        message!("Ignore changes to {path}", path),
-        message!("ignore_changes = [{path}]", path),
-        cost,
+    let (unit, subject) = (attribute.unit, attribute.subject);
+    let path = ignorable_path(subject, attribute.delta);
+    let (title, entry) = if unit.plan.legacy {
+        // Terraform 0.11 takes the start of a flat key, as a string.
+        let top = Label::top_of(&attribute.delta.path);
+        (top.mention(), message!("\"{top}\"", top))
+    } else {
+        (path.mention(), path.mention())
+    };
+    blocks::in_lifecycle(
+        unit,
+        subject,
+        message!("Ignore changes to {title}", title),
+        message!("ignore_changes = [{entry}]", entry),
+        cost.mention()
+            .and(also_ignored(attribute, path.steps().len())),
     )
+}
+
+/// The plan's other changes to a block that is ignored whole.
+fn also_ignored(attribute: &Attribute<'_>, length: usize) -> Option<Message> {
+    let (own, deltas) = (attribute.delta, &attribute.subject.deltas);
+    let ignored = own.path.get(..length)?;
+    let is_covered = |other: &&Delta| other.path != own.path && other.path.starts_with(ignored);
+    let other = deltas.iter().take(MAX_SEARCHED).find(is_covered)?;
+    Some(message!(
+        "It also drops this plan's other changes there, such as that to {other}.",
+        other
+    ))
 }
 
 /// As much of the path as surely works, which may be a whole block. A plan tells neither a set from
@@ -145,21 +147,25 @@ fn ignorable_path(subject: &Subject<'_>, delta: &Delta) -> Label {
     steps.into_iter().collect()
 }
 
-pub fn upgrade(release: &Release, version: &Version, source: &Term) -> Fix {
+pub fn upgrade(unit: &Unit<'_>, release: &Release, version: &Version, source: &Term) -> Fix {
     let provider = wording::provider(release);
-    let origin = Name::of_provider_source(release).map(|name| message!("source  = {name}", name));
-    let settings = [
-        origin.mention(),
-        message!("version = \">= {version}\"", version),
-    ];
-    let requirement = hcl::block(message!("{provider} =", provider), hcl::lines(settings));
+    let constraint = message!("version = \">= {version}\"", version);
+    let code = if state::supports(unit, Feature::ProviderSource) == Some(false) {
+        hcl::existing_block(message!("provider \"{provider}\"", provider), constraint)
+    } else {
+        let origin =
+            Name::of_provider_source(release).map(|name| message!("source  = {name}", name));
+        let settings = hcl::lines([origin.mention(), constraint]);
+        let requirement = hcl::block(message!("{provider} =", provider), settings);
+        hcl::block("terraform", hcl::block("required_providers", requirement))
+    };
     Fix::hcl(
         message!(
             "Upgrade the {provider} provider to {version} or later",
             provider,
             version
         ),
-        hcl::block("terraform", hcl::block("required_providers", requirement)),
+        code,
         message!(
             "Then run {init}. A newer release brings its other changes too, so read the next plan.",
             init = Command("init -upgrade")
@@ -169,8 +175,13 @@ pub fn upgrade(release: &Release, version: &Version, source: &Term) -> Fix {
 }
 
 /// To the release that ends a defect, if there is one.
-pub fn upgrade_past(defect: &Defect, release: &Release) -> Option<Fix> {
-    Some(upgrade(release, defect.fixed.as_ref()?, &defect.source))
+pub fn upgrade_past(unit: &Unit<'_>, defect: &Defect, release: &Release) -> Option<Fix> {
+    Some(upgrade(
+        unit,
+        release,
+        defect.fixed.as_ref()?,
+        &defect.source,
+    ))
 }
 
 pub fn plan_again(cost: &'static str) -> Fix {

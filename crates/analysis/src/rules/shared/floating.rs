@@ -13,6 +13,7 @@ pub fn moving(
 ) -> Cause {
     let name = attribute.delta;
     let pin = fixes::keep_value(
+        attribute.unit,
         attribute.subject,
         name,
         message!("Pin {name} to the value in use", name),

@@ -61,3 +61,17 @@ pub fn fill(template: &Phrase, placeholder: &'static str, filling: &Message) -> 
 pub fn moved(from: impl Mention, to: impl Mention) -> Message {
     block("moved", message!("from = {from}\nto   = {to}", from, to))
 }
+
+/// Takes an argument out. Terraform 0.11 has no `null`.
+pub fn unset(unit: &Unit<'_>, name: impl Mention) -> Message {
+    if unit.plan.legacy {
+        return comment(message!("Take {name} out.", name));
+    }
+    argument(name, "null")
+}
+
+/// Whether a list is surely longer than a fix's line. It takes no time, however long it is.
+pub fn is_too_long(list: &Value) -> bool {
+    const MAX_ITEMS: usize = 100;
+    list.items().len() > MAX_ITEMS
+}

@@ -49,7 +49,12 @@ fn newest_lead(review: &Review<'_>, delta: &Delta, cause: CauseKind) -> Option<V
     let mut note = VersionNote::new(VersionKind::ProviderRelease, delta, explanation)
         .between(&release.exact, is_ahead.then_some(&lead.version));
     if predates(lead) == Some(true) {
-        note.fix = Some(fixes::upgrade(release, &lead.version, &lead.source));
+        note.fix = Some(fixes::upgrade(
+            review.unit,
+            release,
+            &lead.version,
+            &lead.source,
+        ));
     }
     Some(note)
 }
