@@ -142,7 +142,7 @@ fn a_saved_plan_adds_source_lines_functions_lifecycle_versions_and_old_lookups()
     );
     assert_says(
         &template["fixes"][0]["code"],
-        &["# modules/asg/main.tf, line"],
+        &["# main.tf, line 6", "locals {"],
     );
     let group = change(
         &report,

@@ -68,7 +68,7 @@ fn a_new_public_ami_is_one_story_that_shows_the_image_and_offers_three_ways_out(
         &["ami-d6ef66698a8c53fc7", "ami-cba8a6eac8c6447de"],
     );
     let fixes = items(&template["fixes"]);
-    assert_says(&fixes[0], &["image_id = \"ami-d6ef66698a8c53fc7\""]);
+    assert_says(&fixes[0], &["node_ami = \"ami-d6ef66698a8c53fc7\""]);
     assert_says(
         &fixes[1],
         &[

@@ -114,9 +114,11 @@ fn a_link_that_is_cut_damaged_newer_or_a_bomb_says_so() {
     }
     for at in (2..payload.len() - 3).step_by(5) {
         let other = if &payload[at..=at] == "A" { "B" } else { "A" };
-        assert!(
-            error(&format!("{}{other}{}", &payload[..at], &payload[at + 1..])).contains("damaged")
-        );
+        // A changed distance may point at an equal text.
+        match decode(&format!("{}{other}{}", &payload[..at], &payload[at + 1..])) {
+            Ok(report) => assert_eq!(report, decode(payload).unwrap()),
+            Err(error) => assert!(error.to_string().contains("damaged")),
+        }
     }
     assert!(error(&payload.replacen('1', "2", 1)).contains("newer whyplan"));
     // Gzip's header has 10 bytes, of which the last four stand in for the checksum.

@@ -150,21 +150,28 @@ fn a_call_whose_value_is_not_shown_gets_advice_and_the_module_no_literal() {
 fn shards(address: &str) -> Value {
     update(
         address,
-        json!({"shard_count": 8}),
-        json!({"shard_count": 2}),
+        json!({"max_record_size_in_kib": 8}),
+        json!({"max_record_size_in_kib": 2}),
     )
 }
 
 #[test]
 fn a_counted_block_gets_a_value_for_one_index_only() {
     let address = "aws_kinesis_stream.this[1]";
-    let root = json!({"resources": [block(STREAM, json!({"shard_count": constant(2)}))]});
+    let root =
+        json!({"resources": [block(STREAM, json!({"max_record_size_in_kib": constant(2)}))]});
     let changes = vec![
         shards(address),
-        untouched("aws_kinesis_stream.this[0]", json!({"shard_count": 2})),
+        untouched(
+            "aws_kinesis_stream.this[0]",
+            json!({"max_record_size_in_kib": 2}),
+        ),
     ];
     let report = report(drifted(configured(changes, root, json!({}))));
-    assert!(fix_codes(&report, address)[1].contains("shard_count = count.index == 1 ? 8 : 2"));
+    assert!(
+        fix_codes(&report, address)[1]
+            .contains("max_record_size_in_kib = count.index == 1 ? 8 : 2")
+    );
 }
 
 #[test]
@@ -173,12 +180,16 @@ fn a_literal_in_a_module_that_is_called_twice_is_only_advice_that_names_the_othe
         "module.a.aws_kinesis_stream.this",
         "module.b.aws_kinesis_stream.this",
     );
-    let module = json!({"resources": [block(STREAM, json!({"shard_count": constant(2)}))]});
+    let module =
+        json!({"resources": [block(STREAM, json!({"max_record_size_in_kib": constant(2)}))]});
     let root = json!({"module_calls": {
         "a": {"source": "./stream", "module": module},
         "b": {"source": "./other/../stream/", "module": module},
     }});
-    let changes = vec![shards(ours), untouched(theirs, json!({"shard_count": 2}))];
+    let changes = vec![
+        shards(ours),
+        untouched(theirs, json!({"max_record_size_in_kib": 2})),
+    ];
     let report = report(drifted(configured(changes, root, json!({}))));
     assert!(!fix_codes(&report, ours)[1].contains('='));
     assert_says(
@@ -190,7 +201,10 @@ fn a_literal_in_a_module_that_is_called_twice_is_only_advice_that_names_the_othe
 #[test]
 fn a_variable_is_edited_unless_another_resource_reads_it() {
     let address = "aws_kinesis_stream.this";
-    let stream = block(STREAM, json!({"shard_count": refers(&["var.width"])}));
+    let stream = block(
+        STREAM,
+        json!({"max_record_size_in_kib": refers(&["var.width"])}),
+    );
     let queue = block(
         "aws_sqs_queue",
         json!({"delay_seconds": refers(&["var.width"])}),
@@ -208,7 +222,7 @@ fn a_variable_is_edited_unless_another_resource_reads_it() {
     };
     assert!(fix_codes(&with(json!([stream])), address)[1].ends_with("its default width = 8"));
     let shared = with(json!([stream, queue]));
-    assert!(fix_codes(&shared, address)[1].ends_with("{ # ... shard_count = 8 }"));
+    assert!(fix_codes(&shared, address)[1].ends_with("{ # ... max_record_size_in_kib = 8 }"));
     assert_says(
         &change(&shared, address)["fixes"][1]["cost"],
         &["`var.width` would also change `aws_sqs_queue.this`"],
@@ -218,10 +232,11 @@ fn a_variable_is_edited_unless_another_resource_reads_it() {
 #[test]
 fn a_sensitive_variable_is_never_written_out() {
     let address = "aws_kinesis_stream.this[0]";
-    let stream = block(
+    let mut stream = block(
         STREAM,
         json!({"name": refers(&["var.names", "count.index"])}),
     );
+    stream["count_expression"] = refers(&["var.names"]);
     let names = json!({"names": ["taps", "quince-harbour-71"]});
     let mut plan = configured(
         vec![renamed(address, "clicks", "taps")],

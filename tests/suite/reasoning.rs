@@ -373,7 +373,7 @@ fn counters_say_which_version_the_apply_makes() {
     );
     assert_says(
         &flat["changes"][0]["versions"],
-        &["Nothing resets", "version 4"],
+        &["Nothing resets", "version `4`"],
     );
 }
 

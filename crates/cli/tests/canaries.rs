@@ -10,7 +10,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::{Map, Value};
 
-const CANARY: &str = "canary";
+const CANARY: &str = "kestrel";
 /// No count, line or release in a report has these digits.
 const NUMBER: u64 = 7_373_730_000;
 /// Where a plan has the attributes of an object, or a value with no schema at all.
@@ -21,7 +21,9 @@ const BARE_VALUES: [&str; 4] = ["value", "constant_value", "default", "message"]
 fn no_format_shows_a_canary_of_plan_json() {
     let mut rules = BTreeSet::new();
     for (case, json) in plans("plan.json") {
-        let mut plan: Value = serde_json::from_str(&json).unwrap();
+        // A file may hold several plans.
+        let mut documents = serde_json::Deserializer::from_str(&json).into_iter();
+        let mut plan: Value = documents.next().unwrap().unwrap();
         plant_in_plan(&mut plan, false);
         let report = check(
             &case,

@@ -10,14 +10,14 @@ use super::source::{Crate, files_matching, sample_crate};
 /// Some provider has each of these too, but in Rust they are the words of Terraform's language and
 /// of its formats for plans and state.
 const TERRAFORMS_OWN: &str = "actions address content data default description dynamic enabled \
-    expression false filename id instances key mode name output provider_name resources result schema \
+    expression false filename id instances key mode name object output outputs provider_name resources result schema \
     source state status timestamp true type value values variables version";
 /// Names of encodings and protocols, and English that whyplan has its own use for.
-const PLAIN_WORDS: &str = "base64 body created entry hex http instance rule tag updated";
+const PLAIN_WORDS: &str = "base64 body created entry hex http instance public rule tag updated";
 
 /// The knowledge's keys under which stand English words, or the report's.
-const NOT_PATTERNS: &str =
-    "at_most grants holds identity looks_like noun secrets serves tagging what";
+const NOT_PATTERNS: &str = "at_most grants holds identity looks_like noun off on secrets serves \
+    switches tagging unclear what";
 /// The knowledge's keys that stand as deep as attributes do.
 const DEEP_KEYS: &str = "attribute body cost cut_at except follower_note if needs note title what";
 

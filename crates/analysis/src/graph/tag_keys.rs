@@ -14,6 +14,7 @@ pub(super) fn wanted<'a>(objects: &Objects<'a>) -> FxHashSet<&'a str> {
     let attributes = planned.chain(untouched).flat_map(Value::entries);
     let maps = attributes.filter(|(name, _)| tags.matches(name));
     maps.flat_map(|(_, map)| map.entries())
+        .filter(|(_, value)| !value.is_null())
         .map(|(key, _)| key)
         .collect()
 }

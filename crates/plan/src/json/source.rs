@@ -135,10 +135,16 @@ impl Writer<'_> {
         }
     }
 
-    /// A heredoc takes a template as it is, quotes and all.
+    /// A heredoc takes a template as it is, quotes and all. A lone interpolation keeps its type.
     fn string(&mut self, text: &str) {
         if self.is_literal || !(text.contains("${") || text.contains("%{")) {
             return self.hcl.push_str(&hcl_string(text));
+        }
+        let inside = text
+            .strip_prefix("${")
+            .and_then(|rest| rest.strip_suffix('}'));
+        if let Some(expression) = inside.filter(|inside| !inside.contains(['{', '}', '\n', '~'])) {
+            return self.hcl.push_str(expression);
         }
         let parts = ["(<<", TEMPLATE_END, "\n", text, "\n", TEMPLATE_END, "\n)"];
         self.hcl.extend(parts);

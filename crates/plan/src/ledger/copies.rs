@@ -5,9 +5,11 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::MOST_COMPARED;
 use super::found::Found;
 use crate::model::{Action, Form, Gap, Mode, Plan, ResourceChange, Value};
+
+/// A trace is compared with no more plans than this, so that time stays linear.
+pub(super) const MOST_COMPARED: usize = 256;
 
 const BOTH_COUNT: &str = "It reads the same as an earlier plan. Nothing shows that it is a copy, \
                           and not of another folder or workspace, so both count.";

@@ -20,9 +20,6 @@ use crate::content::Content;
 use crate::error::Problem;
 use crate::model::{Form, Gap, Plan, ResourceChange};
 
-/// A trace is compared with no more plans than this, so that time stays linear.
-const MOST_COMPARED: usize = 256;
-
 #[derive(Default)]
 pub(crate) struct Ledger {
     pub found: Vec<Found>,
@@ -134,7 +131,7 @@ impl Ledger {
         }
         let is_unmatched = |header: &&StrayHeader| {
             let at_address = changes.get(header.change.address.text.as_str());
-            let mut candidates = at_address.into_iter().flatten().take(MOST_COMPARED);
+            let mut candidates = at_address.into_iter().flatten().take(copies::MOST_COMPARED);
             !candidates.any(|(found, change)| {
                 found.may_be_at(&header.scope, &header.place)
                     && (change.action.destroys() || !header.change.action.destroys())

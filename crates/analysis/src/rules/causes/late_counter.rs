@@ -95,7 +95,7 @@ mod tests {
             &RULE,
             template_is_at(4),
             "aws_autoscaling_group.web",
-            "raised from 3 to 4 without planning it",
+            "raised from `3` to `4` without planning it",
         )
         .cause(CauseKind::Cascade, Likely)
         .follows("aws_launch_template.web");

@@ -14,7 +14,14 @@ const TITLE: &str = "Key the instances by name with `for_each`";
 pub fn fixes(unit: &Unit<'_>, instances: &[&Subject<'_>], telling: &Path) -> Vec<Fix> {
     let (first, sharing) = (instances[0], unit.graph.sharing());
     if state::supports(unit, Feature::ForEach) == Some(false) {
-        return Vec::new();
+        let step = "Give each element its old position in the list, and add new ones at the end.";
+        let cost = "This release has no `for_each`, which tells instances by name. To take an \
+                    element out, move each later instance down with `state mv` first.";
+        return vec![Fix::advice(
+            "Keep the list's order",
+            hcl::comment(step),
+            cost,
+        )];
     }
     let modules = &first.address().modules;
     // The keys and the `moved` blocks would apply to every use of the module.

@@ -95,7 +95,7 @@ mod tests {
             &RULE,
             text(PLAN).and(FOLLOWER),
             "aws_launch_template.web",
-            "makes version 4 of this launch template",
+            "makes version `4` of this launch template",
         )
         .version(VersionKind::Counter);
     }

@@ -167,7 +167,7 @@ fn next_in_list(place: Place<'_>, name: &Name<'_>, from: usize) -> Option<Range<
 fn without_sign(place: Place<'_>, name: &Name<'_>) -> Option<Range<usize>> {
     let text = place.text;
     let after = &text[name.key.end..];
-    let is_flag = name.text.starts_with('-');
+    let is_flag = text[name.key.clone()].starts_with('-');
     // In a YAML list, a flag's argument is the next item.
     if is_flag && let Some(start) = yaml::next_item(text, name.key.end) {
         if text[start..].trim_start_matches(QUOTES).starts_with("--") {
