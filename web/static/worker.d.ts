@@ -12,6 +12,7 @@ declare const wasm_bindgen: {
     start_file(size: number): number;
     append(chunk: Uint8Array): void;
     end_file(name: string | undefined): void;
+    state_no_edit(): void;
     state_version(provider: string, version: string): void;
     run(leavesOutValues: boolean): void;
   };

@@ -9,20 +9,22 @@ const loaded = wasm_bindgen({ module_or_path: `${folder}whyplan-worker_bg.wasm` 
 /**
  * @param {File[]} files
  * @param {[string, string][]} versions Each is a provider and the release that was typed in.
+ * @param {boolean} isUnedited
  * @param {boolean} leavesOutValues
  */
-async function run(files, versions, leavesOutValues) {
+async function run(files, versions, isUnedited, leavesOutValues) {
   await loaded;
   const job = new wasm_bindgen.Job();
   for (const file of files) {
     try {
       await readChunks(file.slice(0, job.start_file(file.size)), (chunk) => job.append(chunk));
     } catch {
-      return answer("error", `${file.name} could not be read. It may be a folder, or have changed since it was chosen.`);
+      return answer("error", `${file.name} could not be read. It may have changed since it was chosen.`);
     }
     job.end_file(file.name || undefined);
   }
   for (const [provider, version] of versions) job.state_version(provider, version);
+  if (isUnedited) job.state_no_edit();
   job.run(leavesOutValues);
 }
 
@@ -46,4 +48,5 @@ function answer(kind, text) {
   postMessage([kind, typeof text === "string" ? new TextEncoder().encode(text) : text.slice()]);
 }
 
-onmessage = ({ data: [files, versions, leavesOutValues] }) => run(files, versions, leavesOutValues).catch(reportError);
+onmessage = ({ data: [files, versions, isUnedited, leavesOutValues] }) =>
+  run(files, versions, isUnedited, leavesOutValues).catch(reportError);

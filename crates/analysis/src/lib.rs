@@ -14,6 +14,7 @@
 
 mod content;
 mod diff;
+mod edits;
 mod findings;
 mod graph;
 mod judge;
@@ -34,6 +35,8 @@ mod unit;
 pub use whyplan_knowledge::{Facts, Knowledge, glob};
 use whyplan_plan::Read;
 pub use whyplan_plan::{Input, ReadError};
+#[doc(hidden)]
+pub use whyplan_plan::{MANIFEST, Role, SourceKind, installed_modules, local_modules};
 pub use whyplan_report::Report;
 #[doc(hidden)]
 pub use whyplan_report::Stored;
@@ -63,7 +66,7 @@ pub fn analyse_with(
 ) -> Result<Analysed, ReadError> {
     Ok(match whyplan_plan::read(inputs)? {
         Read::Given(mut given) => {
-            let report = pipeline::report(&mut given.plans, knowledge, values);
+            let report = pipeline::report(&mut given, knowledge, values);
             Analysed::Fresh(Box::new(report))
         }
         Read::Report(json) => Analysed::Stored(Stored::Json(json)),

@@ -1,7 +1,7 @@
 //! Runs the stages in order: marks, differences, secrets, causes, judgements, and the report.
 
 use whyplan_knowledge::Knowledge;
-use whyplan_plan::Plan;
+use whyplan_plan::Given;
 use whyplan_report::Report;
 
 use crate::findings::Causes;
@@ -10,7 +10,8 @@ use crate::publish::{self, Judged, Values};
 use crate::secrets::{self, Collector};
 use crate::unit::{Differences, Unit};
 
-pub fn report(plans: &mut [Plan], knowledge: &Knowledge, values: Values) -> Report {
+pub fn report(given: &mut Given, knowledge: &Knowledge, values: Values) -> Report {
+    let Given { plans, edits, .. } = given;
     let public = secrets::correct_marks(plans, knowledge);
     let differences: Vec<Differences<'_>> = plans
         .iter()
@@ -24,7 +25,8 @@ pub fn report(plans: &mut [Plan], knowledge: &Knowledge, values: Values) -> Repo
     }
     let secrets = collector.finish(differences.iter().flat_map(Differences::all));
 
-    let units: Vec<Unit<'_>> = differences.iter().map(Unit::new).collect();
+    let unit = |(index, differences)| Unit::new(differences, edits.get(index));
+    let units: Vec<Unit<'_>> = differences.iter().enumerate().map(unit).collect();
     let causes: Vec<Vec<Causes>> = units.iter().map(|unit| judge::causes(unit)).collect();
     let judged = units.iter().zip(&causes).map(|(unit, causes)| Judged {
         unit,

@@ -52,7 +52,7 @@ pub fn gather<'a>(unit: &'a Unit<'_>, judgements: &[Judgement<'a>]) -> Vec<Story
     for (index, judgement) in judgements.iter().enumerate() {
         chains[judgement.chain.head].push(index);
     }
-    let mut positions: FxHashMap<Theme<'a>, usize> = FxHashMap::default();
+    let mut positions: FxHashMap<(Theme<'a>, Option<bool>), usize> = FxHashMap::default();
     let mut groups: Vec<(Theme<'a>, Vec<usize>)> = Vec::new();
     for (head, chain) in chains.iter_mut().enumerate() {
         if chain.is_empty() {
@@ -61,7 +61,9 @@ pub fn gather<'a>(unit: &'a Unit<'_>, judgements: &[Judgement<'a>]) -> Vec<Story
         chain.sort_by_key(|index| judgements[*index].chain.depth);
         let is_quiet = chain.len() == 1 && judgements[head].risks.is_empty();
         let theme = theme(unit, &unit.subjects[head], &judgements[head], is_quiet);
-        let position = *positions.entry(theme).or_insert(groups.len());
+        let position = *positions
+            .entry((theme, judgements[head].edited()))
+            .or_insert(groups.len());
         if position == groups.len() {
             groups.push((theme, Vec::new()));
         }

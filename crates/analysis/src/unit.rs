@@ -1,9 +1,10 @@
 //! One plan under analysis: all that a rule may look at. The secrets are not among it.
 
 use whyplan_knowledge::Knowledge;
-use whyplan_plan::{Action, OutputChange, Plan, ResourceChange, Value};
+use whyplan_plan::{Action, Edit, OutputChange, Plan, ResourceChange, Value};
 
 use crate::diff::{self, Delta};
+use crate::edits::Edits;
 use crate::graph::Graph;
 use crate::subject::{self, Subject};
 
@@ -17,6 +18,8 @@ pub struct Unit<'a> {
     /// The deltas of each of `plan.outputs`.
     pub outputs: &'a [Vec<Delta>],
     pub graph: Graph<'a>,
+    /// `None` if no diff was given.
+    pub edits: Option<Edits<'a>>,
 }
 
 /// All that differs in one plan. A [`Unit`] borrows it, because its graph points into it.
@@ -29,7 +32,7 @@ pub struct Differences<'a> {
 }
 
 impl<'a> Unit<'a> {
-    pub fn new(differences: &'a Differences<'a>) -> Self {
+    pub fn new(differences: &'a Differences<'a>, edit: Option<&'a Edit>) -> Self {
         let (plan, knowledge) = (differences.plan, differences.knowledge);
         Self {
             plan,
@@ -38,6 +41,7 @@ impl<'a> Unit<'a> {
             drift: &differences.drift,
             outputs: &differences.outputs,
             graph: Graph::new(plan, &differences.subjects, knowledge),
+            edits: edit.map(|edit| Edits::new(plan, edit, knowledge)),
         }
     }
 }

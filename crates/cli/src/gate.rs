@@ -3,9 +3,11 @@
 use std::cmp::Reverse;
 use std::str::FromStr;
 
-use whyplan_report::kinds::{RiskKind, Severity};
+use whyplan_report::kinds::{Action, RiskKind, Severity};
 use whyplan_report::model::{Change, NoticeKind, Report};
 use whyplan_report::prose::count;
+
+const UNEDITED: &str = "unedited";
 
 /// Why the gate fails, if it does.
 pub fn failure(report: &Report, thresholds: &[Threshold]) -> Option<String> {
@@ -14,6 +16,12 @@ pub fn failure(report: &Report, thresholds: &[Threshold]) -> Option<String> {
     }
     if let Some(doubt) = doubt(report) {
         return Some(doubt);
+    }
+    let lacks_diff = report.changes.iter().any(|change| change.trace.is_none());
+    if lacks_diff && thresholds.contains(&Threshold::Unedited) {
+        return Some(format!(
+            "`{UNEDITED}` needs the edit: give --since or --diff"
+        ));
     }
     let matching: Vec<&Change> = report
         .changes
@@ -69,6 +77,8 @@ pub enum Threshold {
     /// This severity or worse.
     Severity(Severity),
     Risk(RiskKind),
+    /// A change, or a part of one, that the diff is not known to ask for.
+    Unedited,
 }
 
 impl Threshold {
@@ -77,6 +87,13 @@ impl Threshold {
         match *self {
             // An unfamiliar kind may be a later release's name for a part of this one.
             Self::Risk(kind) => open.any(|risk| risk.kind == kind || !risk.kind.is_familiar()),
+            Self::Unedited => {
+                let is_accepted = match change.risks.is_empty() {
+                    true => change.accepted.is_some(),
+                    false => open.next().is_none(),
+                };
+                change.goes_beyond_edit() && change.action != Action::Read && !is_accepted
+            }
             Self::Severity(least) => {
                 let mut risks = change.risks.iter();
                 let is_above_its_risks = risks.all(|risk| risk.severity < change.severity);
@@ -100,9 +117,12 @@ impl FromStr for Threshold {
         if let Some(kind) = RiskKind::from_name(name) {
             return Ok(Self::Risk(kind));
         }
+        if name == UNEDITED {
+            return Ok(Self::Unedited);
+        }
         let severities = Severity::ALL[1..].iter().map(|severity| severity.name());
         let kinds = RiskKind::ALL.iter().map(RiskKind::name);
-        let names: Vec<&str> = severities.chain(kinds).collect();
+        let names: Vec<&str> = severities.chain(kinds).chain([UNEDITED]).collect();
         Err(format!(
             "{name:?} is neither a severity nor a risk kind. They are: {}",
             names.join(", ")

@@ -4,10 +4,12 @@ mod accept;
 mod config;
 mod explain;
 mod gate;
+mod git;
 mod input;
 mod options;
 mod output;
 mod settings;
+mod sources;
 mod text;
 mod topics;
 
@@ -60,7 +62,7 @@ fn run_command(command: &Command) -> Result<ExitCode, String> {
 fn review(options: &Options) -> Result<ExitCode, String> {
     let config = Config::load(options.config.as_deref())?;
     let settings = Settings::new(options, &config)?;
-    let mut inputs = input::read_all(&options.files)?;
+    let mut inputs = input::read_all(options)?;
     inputs.extend(
         options
             .providers

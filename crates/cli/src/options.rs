@@ -16,6 +16,8 @@ Examples:
   terraform plan -out=tfplan && whyplan tfplan
   terraform plan | whyplan
   whyplan plan.json .terraform.lock.hcl
+  whyplan tfplan --since origin/main
+  whyplan plan.txt infra/ --diff change.diff
   whyplan tfplan --fail-on high,version-loss
   whyplan tfplan --format markdown --viewer-url https://example.com/whyplan/
   whyplan explain deferred-read
@@ -31,10 +33,18 @@ pub struct Options {
     #[command(subcommand)]
     pub command: Option<Command>,
 
-    /// Plans in any form and their lock files, or one stored report. With none, or `-`, reads
-    /// standard input
-    #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
+    /// Plans in any form, their lock files and sources (files or a folder), or one stored report.
+    /// With none, or `-`, reads standard input
+    #[arg(value_name = "FILE", value_hint = ValueHint::AnyPath)]
     pub files: Vec<PathBuf>,
+
+    /// The edit that was planned, as a unified diff. An empty file: nothing was edited
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub diff: Option<PathBuf>,
+
+    /// Ask git for the edit since the merge base with REF, and find the sources
+    #[arg(long, value_name = "REF", conflicts_with = "diff")]
+    pub since: Option<String>,
 
     /// What to write
     #[arg(long, value_enum, default_value_t = Format::Text)]
@@ -48,8 +58,9 @@ pub struct Options {
     #[arg(long = "provider", value_name = "NAME=VERSION", value_parser = provider_version)]
     pub providers: Vec<(String, String)>,
 
-    /// Exit with 1 at this severity or worse, at these risk kinds, or if the input is incomplete
-    #[arg(long, value_name = "SEVERITY|RISK", value_delimiter = ',')]
+    /// Exit with 1 at this severity or worse, at these risk kinds, at a change that the diff does not
+    /// ask for (`unedited`), or if the input is incomplete
+    #[arg(long, value_name = "SEVERITY|RISK|unedited", value_delimiter = ',')]
     pub fail_on: Vec<Threshold>,
 
     /// Where the page is hosted, for links. There is no public one

@@ -21,6 +21,8 @@ pub struct Common {
     pub tagging: Tagging,
     /// Attributes that repeat another, with the provider's defaults merged in.
     pub mirrors: BTreeMap<String, String>,
+    /// Attributes that the provider's configuration fills in, each with the path of its setting.
+    pub inherited: BTreeMap<String, Term>,
     pub names: Vec<Term>,
     pub block_names: Vec<Term>,
     pub unordered: Patterns,

@@ -125,6 +125,8 @@ pub struct Release {
     /// `NAMESPACE/TYPE`, where the input gives it.
     pub source: Option<String>,
     pub exact: Option<Version>,
+    /// The release before an upgrade that the input shows.
+    pub previous: Option<Version>,
     pub constraint: Option<String>,
     lowest: Option<Version>,
     below: Option<Version>,
@@ -133,6 +135,8 @@ pub struct Release {
 impl Release {
     pub fn of(provider: Option<&Provider>, resource_type: &str) -> Self {
         let prefix = resource_type.split('_').next().unwrap_or_default();
+        // A pre-release's suffix is no part of its number.
+        let number = |text: &Option<String>| Version::parse(text.as_deref()?.split('-').next()?);
         let mut release = Self {
             name: provider
                 .map(Provider::name)
@@ -142,10 +146,8 @@ impl Release {
             source: provider
                 .map(|provider| provider.source.clone())
                 .filter(|source| source.contains('/')),
-            // A pre-release's suffix is no part of its number.
-            exact: provider.and_then(|provider| {
-                Version::parse(provider.version.as_deref()?.split('-').next()?)
-            }),
+            exact: provider.and_then(|provider| number(&provider.version)),
+            previous: provider.and_then(|provider| number(&provider.previous)),
             constraint: provider
                 .map(|provider| provider.constraints.join(", "))
                 .filter(|text| !text.is_empty()),

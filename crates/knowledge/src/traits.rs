@@ -124,6 +124,8 @@ pub struct Lookup {
     pub secret: Vec<String>,
     /// It only computes from its arguments, so it never moves by itself.
     pub computes: bool,
+    /// It returns what another configuration made, which the same edit may have changed.
+    pub reads_state: bool,
 }
 
 impl Traits {

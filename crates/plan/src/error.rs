@@ -56,6 +56,8 @@ pub(crate) enum Problem {
     OnlyOtherRoles(String),
     #[error("This was given as the edit, but it is not a unified diff. `git diff` writes one.")]
     NoDiff,
+    #[error("The diff is cut off or damaged: a hunk does not have the lines that it announces.")]
+    DamagedDiff,
     #[error("The lock file is damaged at line {0}. `terraform init` writes it again.")]
     BadLockFile(usize),
     #[error("The input is larger than {} MiB, which is the limit. Plan a smaller part at a time.", MAX_BYTES >> 20)]
@@ -111,6 +113,15 @@ impl ReadError {
         }
     }
 
+    /// Whether the input was sound, but held only what belongs beside a plan.
+    #[doc(hidden)]
+    pub fn lacks_plan(&self) -> bool {
+        matches!(
+            self.problem,
+            Problem::OnlyVersions | Problem::OnlyOtherRoles(_)
+        )
+    }
+
     /// Whether the input was sound, but held only provider versions, which belong beside a plan.
     pub fn is_only_versions(&self) -> bool {
         self.problem == Problem::OnlyVersions
@@ -130,6 +141,7 @@ impl fmt::Display for ReadError {
             | Problem::Link(_)
             | Problem::BadReport(_)
             | Problem::NoDiff
+            | Problem::DamagedDiff
             | Problem::Encrypted
             | Problem::RemotePlan
             | Problem::TooLarge

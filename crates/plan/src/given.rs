@@ -1,7 +1,7 @@
 //! All that was given, each part in the place of its role.
 
+use crate::edit::Edit;
 use crate::model::{Diagnostic, Plan, Provider, Tool};
-use crate::role::SourceKind;
 
 /// It holds secrets in clear. Each `file` is the input's name, which a paste lacks.
 #[derive(Debug, Default)]
@@ -9,7 +9,7 @@ pub struct Given {
     /// Never empty. Each has the provider versions that apply to it.
     pub plans: Vec<Plan>,
     pub provider_versions: Vec<ProviderVersions>,
-    pub sources: Vec<SourceFile>,
+    /// One for each plan, or none if no diff was given.
     pub edits: Vec<Edit>,
     pub earlier: Vec<EarlierPlan>,
     /// Errors that came after an apply had begun. Its log is among `plans` too, so that they show.
@@ -23,20 +23,6 @@ pub struct ProviderVersions {
     pub providers: Vec<Provider>,
     /// The program that wrote it, where that shows.
     pub tool: Option<Tool>,
-}
-
-#[derive(Debug)]
-pub struct SourceFile {
-    pub file: Option<String>,
-    pub kind: SourceKind,
-    pub text: String,
-}
-
-#[derive(Debug)]
-pub struct Edit {
-    pub file: Option<String>,
-    /// A unified diff. An empty one says that nothing was edited.
-    pub diff: String,
 }
 
 #[derive(Debug)]

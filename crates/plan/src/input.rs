@@ -3,6 +3,7 @@
 use crate::limits;
 use crate::model::Provider;
 use crate::role::Role;
+use crate::source_kind::SourceKind;
 
 /// One file or paste: a plan, several plans, or what belongs beside one, such as a lock file.
 #[derive(Debug, Clone)]
@@ -12,6 +13,10 @@ pub struct Input(pub(crate) Handed);
 pub(crate) enum Handed {
     File(File),
     Version(Provider),
+    /// A file that was found in a folder of sources, and where it really is.
+    Found(File, Option<String>),
+    /// A folder that was named as a root module.
+    Root(String),
 }
 
 #[derive(Debug, Clone)]
@@ -35,6 +40,19 @@ impl Input {
     /// States the release of a provider, such as `aws` and `5.25.0`. It outranks every file.
     pub fn provider_version(provider: &str, version: &str) -> Self {
         Self(Handed::Version(Provider::exact(provider, version)))
+    }
+
+    /// A file of a folder of sources. `real_path` is where a link leads.
+    #[doc(hidden)]
+    pub fn found(path: String, real_path: Option<String>, bytes: Vec<u8>) -> Self {
+        let (role, name) = (SourceKind::of_name(&path).map(Role::Source), Some(path));
+        Self(Handed::Found(File { name, bytes, role }, real_path))
+    }
+
+    /// Prefers this folder where several fit a plan.
+    #[doc(hidden)]
+    pub fn root_module(folder: String) -> Self {
+        Self(Handed::Root(folder))
     }
 
     /// For a role that content cannot tell, as with an earlier plan or an empty diff.

@@ -3,8 +3,10 @@
 //! This crate touches no file, network or clock. Only [`Input`] and [`ReadError`] are a stable
 //! interface; the model is shared with `whyplan-analysis` and changes with it.
 
+mod checkout;
 mod content;
 mod decode;
+mod edit;
 mod error;
 mod forms;
 mod given;
@@ -15,25 +17,37 @@ mod limits;
 mod lock_file;
 mod model;
 mod paste;
+#[doc(hidden)]
+pub mod paths;
 mod read;
 mod role;
 mod run;
 mod saved;
+mod source;
+mod source_kind;
 mod stream;
 mod text;
+mod thread;
 mod units;
-mod unused;
 mod versions;
 
 #[doc(hidden)]
 pub use decode::{gunzip, is_gzip};
+#[doc(hidden)]
+pub use edit::{ChangedLine, Edit, EditedFile};
 pub use error::ReadError;
 #[doc(hidden)]
-pub use given::{EarlierPlan, Edit, Given, ProviderVersions, Record, SourceFile};
+pub use given::{EarlierPlan, Given, ProviderVersions, Record};
 pub use input::Input;
 #[doc(hidden)]
 pub use model::*;
 #[doc(hidden)]
 pub use read::{Read, read};
 #[doc(hidden)]
-pub use role::{Role, SourceKind};
+pub use role::Role;
+#[doc(hidden)]
+pub use source::{
+    LOCK_FILE, MANIFEST, Parsed, SourceText, Sources, installed_modules, local_modules,
+};
+#[doc(hidden)]
+pub use source_kind::SourceKind;

@@ -1,15 +1,15 @@
 //! Sorts the inputs by role, and joins each plan with what stands beside it.
 
+use crate::checkout::Checkout;
 use crate::content::Content;
 use crate::error::{Problem, ReadError};
-use crate::given::{EarlierPlan, Edit, Given, ProviderVersions, Record, SourceFile};
+use crate::given::{EarlierPlan, Given, ProviderVersions, Record};
 use crate::input::{File, Handed, Input};
-use crate::model::Provider;
-use crate::role::{self, Role};
+use crate::model::{Plan, Provider};
+use crate::role::Role;
 use crate::units::{PlanFile, name_units};
-use crate::unused::Unused;
 use crate::versions::add_versions;
-use crate::{decode, run, saved};
+use crate::{decode, run, saved, thread};
 
 pub enum Read {
     Given(Given),
@@ -21,23 +21,36 @@ pub enum Read {
 
 pub fn read(inputs: Vec<Input>) -> Result<Read, ReadError> {
     let is_alone = inputs.len() == 1;
-    let mut sorter = Sorter::default();
+    let files = inputs
+        .iter()
+        .filter(|input| matches!(input.0, Handed::File(_)));
+    let mut sorter = Sorter {
+        is_alone: files.count() == 1,
+        ..Sorter::default()
+    };
     for Input(handed) in inputs {
-        match handed {
-            Handed::Version(provider) => sorter.stated_versions.push(provider),
-            Handed::File(file) => {
-                let name = file.name.clone();
-                match sorter.add(file) {
-                    Ok(()) => {}
-                    Err(Problem::Report(json)) if is_alone => return Ok(Read::Report(json)),
-                    Err(Problem::Link(fragment)) if is_alone => return Ok(Read::Link(fragment)),
-                    Err(problem) => {
-                        return Err(ReadError {
-                            file: name,
-                            problem,
-                        });
-                    }
-                }
+        let (file, real_path) = match handed {
+            Handed::File(file) => (file, None),
+            Handed::Found(file, real_path) => (file, real_path),
+            Handed::Version(provider) => {
+                sorter.stated_versions.push(provider);
+                continue;
+            }
+            Handed::Root(folder) => {
+                sorter.checkout.prefer(&folder);
+                continue;
+            }
+        };
+        let name = file.name.clone();
+        match sorter.add(file, real_path) {
+            Ok(()) => {}
+            Err(Problem::Report(json)) if is_alone => return Ok(Read::Report(json)),
+            Err(Problem::Link(fragment)) if is_alone => return Ok(Read::Link(fragment)),
+            Err(problem) => {
+                return Err(ReadError {
+                    file: name,
+                    problem,
+                });
             }
         }
     }
@@ -50,10 +63,16 @@ struct Sorter {
     given: Given,
     plan_files: Vec<PlanFile>,
     stated_versions: Vec<Provider>,
+    checkout: Checkout,
+    /// Stands in for a plan, if there is none but a thread has HCL.
+    outlook: Option<Plan>,
+    /// Only one file was given.
+    is_alone: bool,
 }
 
 impl Sorter {
-    fn add(&mut self, File { name, bytes, role }: File) -> Result<(), Problem> {
+    fn add(&mut self, file: File, real_path: Option<String>) -> Result<(), Problem> {
+        let File { name, bytes, role } = file;
         let bytes = decode::decompress(bytes)?;
         if saved::is_saved_plan(&bytes)
             && matches!(role, None | Some(Role::Run | Role::Earlier { .. }))
@@ -73,24 +92,40 @@ impl Sorter {
         }
         let text = decode::to_text(bytes);
         match role.unwrap_or_else(|| Role::of(name.as_deref(), &text)) {
-            Role::Run => self.add_run(name, run::read(&text)?),
+            Role::Run => self.add_text(name, &text)?,
             Role::Earlier { was_applied } => {
                 self.add_earlier(name, was_applied, run::read(&text))?
             }
-            Role::Source(kind) => self.given.sources.push(SourceFile {
-                file: name,
-                kind,
-                text,
-            }),
-            Role::Edit if text.trim().is_empty() || role::is_diff(&text) => {
-                self.given.edits.push(Edit {
-                    file: name,
-                    diff: text,
-                });
+            Role::Source(kind) => {
+                if name.is_none() {
+                    self.offer_outlook(&text);
+                }
+                self.checkout.add_source(name, real_path, kind, text);
             }
-            Role::Edit => return Err(Problem::NoDiff),
+            role @ (Role::Edit | Role::AlignedEdit) => {
+                self.checkout.add_diff(&text, role == Role::AlignedEdit)?;
+            }
         }
         Ok(())
+    }
+
+    fn add_text(&mut self, name: Option<String>, text: &str) -> Result<(), Problem> {
+        let mut content = match run::read(text) {
+            // Beside a real plan, text that should have been one must not pass.
+            Err(Problem::NoPlan) if self.is_alone && self.offer_outlook(text) => return Ok(()),
+            other => other?,
+        };
+        thread::enrich(text, &mut content.plans);
+        if content.plans.is_empty() {
+            self.offer_outlook(text);
+        }
+        self.add_run(name, content);
+        Ok(())
+    }
+
+    fn offer_outlook(&mut self, text: &str) -> bool {
+        self.outlook = self.outlook.take().or_else(|| thread::outlook(text));
+        self.outlook.is_some()
     }
 
     fn add_run(&mut self, name: Option<String>, content: Content) {
@@ -132,9 +167,18 @@ impl Sorter {
     }
 
     fn finish(mut self) -> Result<Given, ReadError> {
+        if self.plan_files.is_empty() {
+            let plans = vec![self.outlook.take().ok_or_else(|| self.lack_of_plan())?];
+            self.plan_files.push(PlanFile { name: None, plans });
+            self.checkout = Checkout::default();
+        }
+        let checkout = self.checkout.close();
         for file in &mut self.plan_files {
             for plan in &mut file.plans {
                 add_versions(plan, file.name.as_deref(), &self.given.provider_versions);
+                self.given
+                    .edits
+                    .extend(checkout.join(plan, file.name.as_deref()));
                 for stated in &self.stated_versions {
                     plan.provider_mut(&stated.source)
                         .version
@@ -142,34 +186,26 @@ impl Sorter {
                 }
             }
         }
-        let mut plans = name_units(self.plan_files);
-        let Some(first) = plans.first_mut() else {
-            return Err(lacks_plan(&self.given));
-        };
-        first
-            .notes
-            .extend(Unused::all_in(&self.given).iter().map(Unused::note));
         Ok(Given {
-            plans,
+            plans: name_units(self.plan_files),
             ..self.given
         })
     }
-}
 
-/// Says what was given in place of a plan.
-fn lacks_plan(given: &Given) -> ReadError {
-    let unused = Unused::all_in(given);
-    let file = match unused.as_slice() {
-        [only] if only.files.len() == 1 => only.files[0].map(str::to_owned),
-        _ => None,
-    };
-    let problem = if !unused.is_empty() {
-        let roles: Vec<&str> = unused.iter().map(Unused::what).collect();
-        Problem::OnlyOtherRoles(roles.join(" and "))
-    } else if given.provider_versions.is_empty() {
-        Problem::Empty
-    } else {
-        Problem::OnlyVersions
-    };
-    ReadError { file, problem }
+    /// Says what was given in place of a plan.
+    fn lack_of_plan(&self) -> ReadError {
+        let mut roles = self.checkout.roles();
+        roles.extend((!self.given.earlier.is_empty()).then_some("an earlier plan"));
+        let problem = if !roles.is_empty() {
+            Problem::OnlyOtherRoles(roles.join(" and "))
+        } else if self.given.provider_versions.is_empty() {
+            Problem::Empty
+        } else {
+            Problem::OnlyVersions
+        };
+        ReadError {
+            file: None,
+            problem,
+        }
+    }
 }

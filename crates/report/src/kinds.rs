@@ -137,6 +137,8 @@ vocabulary! {
         Warning = "warning", "Warning";
         FailedCheck = "failed-check", "Failed check";
         Invocation = "invocation", "Action";
+        /// What a change to a resource would cost, where the input has its configuration and no plan.
+        Outlook = "outlook", "If it is replaced";
     }
 }
 

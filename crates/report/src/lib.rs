@@ -8,6 +8,8 @@ mod about;
 pub mod addresses;
 #[doc(hidden)]
 pub mod digest;
+#[doc(hidden)]
+pub mod edited;
 #[cfg(feature = "html")]
 #[doc(hidden)]
 pub mod html;

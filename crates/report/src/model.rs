@@ -157,11 +157,45 @@ records! {
         /// The attributes that force the replacement.
         pub forced_by: Vec<String>,
         pub cause: Cause,
+        /// Whether an edited line leads to it, directly or through other changes. Absent: not known.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub edited: Option<bool>,
+        /// That line. Of several, the one behind the attribute that matters most.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub edited_at: Option<Place>,
+        /// Present if the plan was given with its diff.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub trace: Option<Trace>,
         pub risks: Vec<Risk>,
         pub versions: Vec<VersionNote>,
         pub fixes: Vec<Fix>,
         /// Forcing attributes first, minor ones last.
         pub diff: Vec<DiffRow>,
+    }
+
+    pub struct Place {
+        /// As the diff names it.
+        pub file: String,
+        /// A removed line has its old number.
+        pub line: usize,
+    }
+
+    /// The way from the edited line to a change, or why there is none.
+    #[derive(Default)]
+    #[serde(default)]
+    pub struct Trace {
+        /// The variables, locals, outputs and changes on the way, from the line on.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        pub through: Vec<String>,
+        /// The edited line, before and after.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        pub lines: Vec<DiffLine>,
+        /// The change is edited, but the edit is not known to account for all of it.
+        #[serde(skip_serializing_if = "is_false")]
+        pub partly: bool,
+        /// What the edit does not account for, or what is missing to tell.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub note: Option<String>,
     }
 
     pub struct Cause {

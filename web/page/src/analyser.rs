@@ -10,6 +10,7 @@ use web_sys::{Blob, BlobPropertyBag, MessageEvent, Url, Worker};
 use whyplan_report::{Report, Stored};
 use yew::prelude::*;
 
+use crate::item::Item;
 use crate::session::{Job, Outcome};
 
 const REFUSED: &str = "This browser would not start the analysis in a web worker.";
@@ -78,13 +79,18 @@ impl Drop for Analyser {
 
 /// The arguments of `run` in `web/static/worker.js`.
 fn request(job: &Job, values: Values) -> Array {
-    let files: Array = job.files.iter().collect();
+    let files: Array = job.files.iter().flat_map(Item::files).collect();
     let versions: Array = job
         .versions
         .iter()
         .map(|(provider, version)| Array::of2(&provider.into(), &version.into()))
         .collect();
-    Array::of3(&files, &versions, &(values == Values::LeftOut).into())
+    Array::of4(
+        &files,
+        &versions,
+        &job.is_unedited.into(),
+        &(values == Values::LeftOut).into(),
+    )
 }
 
 /// The outcome, once there is one. Until then, `so_far` gathers the parts of the report.
@@ -104,7 +110,7 @@ fn receive(message: &MessageEvent, so_far: &mut Option<Report>) -> Option<Outcom
         ("done", Some(report)) => Outcome::Done(Rc::new(report)),
         ("stored", _) => Outcome::of_opening(Stored::Json(text)),
         ("link", _) => Outcome::of_opening(Stored::Link(text)),
-        ("only-versions", _) => Outcome::OnlyVersions(text),
+        ("lacks-plan", _) => Outcome::LacksPlan(text),
         ("error", _) => Outcome::Failed(text),
         _ => Outcome::Failed(CRASHED.into()),
     })

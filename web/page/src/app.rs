@@ -6,6 +6,7 @@ use yew::prelude::*;
 
 use crate::analyser::{Values, use_analysis};
 use crate::intake::Intake;
+use crate::item::Item;
 use crate::keys::Keys;
 use crate::landing::{Introduction, Landing};
 use crate::review::{Review, Shared};
@@ -21,6 +22,7 @@ pub fn App() -> Html {
     use_analysis(running, Values::Shown, send.reform(Event::Finished));
 
     let is_empty = session.report().is_none();
+    let has_plan = session.report().is_some_and(|report| !report.is_reopened);
     html! {
         <>
             <header class="top">
@@ -35,7 +37,7 @@ pub fn App() -> Html {
             </header>
             <main class={if is_empty { "empty" } else { "loaded" }}>
                 { if is_empty { html! { <Introduction /> } } else { Html::default() } }
-                <Intake files={session.job.files.clone()} has_report={!is_empty} send={&send} />
+                <Intake job={session.job.clone()} has_report={!is_empty} {has_plan} send={&send} />
                 if session.is_running() {
                     <div class="progress" role="status" data-testid="progress">
                         <progress aria-label="Analysing" />
@@ -101,7 +103,7 @@ async fn open_hosted(source: String, session: UseReducerDispatcher<Session>) {
         return;
     }
     session.dispatch(match fetched {
-        Ok(file) => Event::Give(vec![file]),
+        Ok(file) => Event::Give(vec![Item::File(file)]),
         Err(message) => Event::Open(Outcome::Failed(message)),
     });
 }

@@ -6,6 +6,7 @@ use js_sys::Array;
 use serde::Deserialize;
 use web_sys::File;
 
+use crate::item::Item;
 use crate::site;
 
 #[derive(Deserialize)]
@@ -22,11 +23,12 @@ pub static EXAMPLES: LazyLock<Vec<Example>> = LazyLock::new(|| {
 });
 
 impl Example {
-    pub async fn load(&self) -> Option<Vec<File>> {
+    pub async fn load(&self) -> Option<Vec<Item>> {
         let mut files = Vec::new();
         for name in &self.files {
             let text = site::fetch_text(&format!("examples/{}/{name}", self.folder)).await?;
-            files.push(File::new_with_str_sequence(&Array::of1(&text.into()), name).ok()?);
+            let file = File::new_with_str_sequence(&Array::of1(&text.into()), name).ok()?;
+            files.push(Item::File(file));
         }
         Some(files)
     }

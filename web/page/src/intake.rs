@@ -9,7 +9,8 @@ use web_sys::{
 };
 use yew::prelude::*;
 
-use crate::session::Event;
+use crate::item::{self, Item};
+use crate::session::{Event, Job};
 
 /// A longer paste would make a text area crawl, so it is kept only as a file.
 const MOST_EDITABLE: u32 = 200_000;
@@ -17,8 +18,10 @@ const TYPING_PAUSE_MS: u32 = 350;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
-    pub files: Vec<File>,
+    pub job: Job,
     pub has_report: bool,
+    /// The report was made here, so it can be made again with more input.
+    pub has_plan: bool,
     pub send: Callback<Event>,
 }
 
@@ -41,7 +44,7 @@ pub fn Intake(props: &Props) -> Html {
     });
     // The text holds secrets in clear, so it leaves the screen once it has served. After an error
     // it stays, to be mended.
-    use_effect_with((props.has_report, props.files.is_empty()), {
+    use_effect_with((props.has_report, props.job.files.is_empty()), {
         let area = area.clone();
         move |&(has_report, is_cleared)| {
             let Some(area) = area.cast::<HtmlTextAreaElement>() else {
@@ -65,16 +68,22 @@ pub fn Intake(props: &Props) -> Html {
             *typing.borrow_mut() = Some(Timeout::new(TYPING_PAUSE_MS, give_text));
         }
     };
-    let onchange = move |event: web_sys::Event| {
-        let input: HtmlInputElement = event.target_unchecked_into();
-        give.emit(listed(input.files()));
-        // So that the same file, saved anew, can be chosen again.
-        input.set_value("");
+    let choose = |items: fn(Vec<File>) -> Vec<Item>| {
+        give.reform(move |event: web_sys::Event| {
+            let input: HtmlInputElement = event.target_unchecked_into();
+            let chosen = items(listed(input.files()));
+            // So that the same file, saved anew, can be chosen again.
+            input.set_value("");
+            chosen
+        })
     };
+    let choose_files = choose(|files| files.into_iter().map(Item::File).collect());
+    let choose_folder = choose(|files| Vec::from_iter(Item::chosen_folder(files)));
+    let is_unedited = props.job.is_unedited;
     let placeholder = if props.has_report {
-        "Paste another plan or a lock file"
+        "Paste the diff, a lock file or another plan"
     } else {
-        "Paste a plan here, or drop files anywhere on the page"
+        "Paste a plan here, or drop files and folders anywhere on the page"
     };
     html! {
         <section class={classes!("intake", is_dragging.then_some("dragging"))} aria-label="Input">
@@ -84,12 +93,26 @@ pub fn Intake(props: &Props) -> Html {
             <div class="given">
                 <label class="button">
                     { "Choose files" }
-                    <input type="file" multiple=true class="unseen" {onchange} />
+                    <input type="file" multiple=true class="unseen" onchange={choose_files} />
                 </label>
-                for (index, file) in props.files.iter().enumerate() {
+                if !props.job.files.is_empty() {
+                    <label class="button">
+                        { "Add sources" }
+                        <input type="file" webkitdirectory=true class="unseen" data-testid="folder"
+                            onchange={choose_folder} />
+                    </label>
+                }
+                if props.has_plan {
+                    <label class="switch">
+                        <input type="checkbox" checked={is_unedited} data-testid="unedited"
+                            onchange={props.send.reform(move |_| Event::SetUnedited(!is_unedited))} />
+                        { "I edited nothing" }
+                    </label>
+                }
+                for (index, file) in props.job.files.iter().enumerate() {
                     <span class="file">
-                        <span>{ format!("{} · {}", name(file), size(file.size())) }</span>
-                        <button aria-label={format!("Remove {}", name(file))}
+                        <span>{ format!("{} · {}", file.name(), file.size()) }</span>
+                        <button aria-label={format!("Remove {}", file.name())}
                             onclick={props.send.reform(move |_| Event::Remove(index))}>
                             { "×" }
                         </button>
@@ -109,10 +132,14 @@ fn listen(name: &'static str, handle: impl FnMut(&web_sys::Event) + 'static) -> 
     )
 }
 
-fn listen_for_paste(give: Callback<Vec<File>>, area: NodeRef) -> EventListener {
+fn listen_for_paste(give: Callback<Vec<Item>>, area: NodeRef) -> EventListener {
     listen("paste", move |event| {
         let is_for_a_field = event.target_dyn_into::<Element>().is_some_and(|target| {
-            target.tag_name() == "INPUT" && target.get_attribute("type").as_deref() != Some("file")
+            target.tag_name() == "INPUT"
+                && !matches!(
+                    target.get_attribute("type").as_deref(),
+                    Some("file" | "checkbox")
+                )
         });
         if is_for_a_field {
             return;
@@ -132,7 +159,7 @@ fn listen_for_paste(give: Callback<Vec<File>>, area: NodeRef) -> EventListener {
 }
 
 fn listen_for_drop(
-    give: Callback<Vec<File>>,
+    give: Callback<Vec<Item>>,
     is_dragging: UseStateSetter<bool>,
 ) -> [EventListener; 3] {
     let dragging = |name, now| {
@@ -146,9 +173,20 @@ fn listen_for_drop(
     let drop = listen("drop", move |event| {
         event.prevent_default();
         is_dragging.set(false);
-        if let Some(data) = event.unchecked_ref::<DragEvent>().data_transfer() {
-            give.emit(files_of(&data, &text_of(&data)));
+        let Some(data) = event.unchecked_ref::<DragEvent>().data_transfer() else {
+            return;
+        };
+        let (folders, mut items) = item::dropped(&data);
+        if folders.is_empty() {
+            return give.emit(files_of(&data, &text_of(&data)));
         }
+        let give = give.clone();
+        yew::platform::spawn_local(async move {
+            for folder in folders {
+                items.push(Item::dropped_folder(folder).await);
+            }
+            give.emit(items);
+        });
     });
     [over, leave, drop]
 }
@@ -161,21 +199,21 @@ fn text_of(data: &DataTransfer) -> JsString {
         .map_or_else(|_| "".into(), JsValue::unchecked_into)
 }
 
-fn files_of(data: &DataTransfer, text: &JsString) -> Vec<File> {
+fn files_of(data: &DataTransfer, text: &JsString) -> Vec<Item> {
     let files = listed(data.files());
     if files.is_empty() {
         as_files(text)
     } else {
-        files
+        files.into_iter().map(Item::File).collect()
     }
 }
 
 /// One file with no name, or none for an empty text.
-fn as_files(text: &JsString) -> Vec<File> {
+fn as_files(text: &JsString) -> Vec<Item> {
     if text.length() == 0 {
         return Vec::new();
     }
-    Vec::from_iter(File::new_with_str_sequence(&Array::of1(text), ""))
+    Vec::from_iter(File::new_with_str_sequence(&Array::of1(text), "").map(Item::File))
 }
 
 fn listed(files: Option<FileList>) -> Vec<File> {
@@ -183,20 +221,4 @@ fn listed(files: Option<FileList>) -> Vec<File> {
         .iter()
         .flat_map(|files| (0..files.length()).filter_map(|index| files.get(index)))
         .collect()
-}
-
-fn name(file: &File) -> String {
-    let name = file.name();
-    if name.is_empty() {
-        return "pasted text".into();
-    }
-    name
-}
-
-fn size(bytes: f64) -> String {
-    match bytes as u64 {
-        bytes @ ..1000 => format!("{bytes} B"),
-        bytes @ ..1_000_000 => format!("{} kB", bytes / 1000),
-        bytes => format!("{} MB", bytes / 1_000_000),
-    }
 }

@@ -9,7 +9,8 @@ use crate::widgets::{CodeBlock, prose};
 const COMMANDS: &str = "terraform plan -out=tfplan\nterraform show -json tfplan > plan.json";
 const OTHER_INPUTS: &str = "Plain `terraform plan` output, a CI log and the saved plan itself work \
     too. With OpenTofu, write `tofu`. Add `.terraform.lock.hcl` to check your provider releases \
-    for known defects.";
+    for known defects. Add the folder of your sources and the output of `git diff` to see which \
+    line caused each change, and which changes are not from your edit.";
 
 #[component]
 pub fn Introduction() -> Html {

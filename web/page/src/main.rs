@@ -4,6 +4,7 @@ mod analyser;
 mod app;
 mod examples;
 mod intake;
+mod item;
 mod keys;
 mod landing;
 mod review;

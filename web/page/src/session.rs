@@ -4,48 +4,52 @@ use std::collections::BTreeMap;
 use std::mem::take;
 use std::rc::Rc;
 
-use web_sys::File;
 use whyplan_report::{Report, Stored};
 use yew::Reducible;
 
-/// `F` is a file. It is a parameter so that tests need no browser.
+use crate::item::Item;
+
+/// `F` is a file or a folder. It is a parameter so that tests need no browser.
 #[derive(Clone)]
-pub struct Session<F = File> {
+pub struct Session<F = Item> {
     pub job: Job<F>,
     pub state: State<F>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Job<F = File> {
+pub struct Job<F = Item> {
     /// Tells two runs of the same input apart.
     run: u32,
     pub files: Vec<F>,
     /// The provider versions that were typed in.
     pub versions: BTreeMap<String, String>,
+    /// The user says that nothing was edited.
+    pub is_unedited: bool,
 }
 
 #[derive(Clone, Default)]
 pub enum State<F> {
     #[default]
     Empty,
-    /// The first run on new files. The earlier ones are kept in case these are their lock files.
+    /// The first run on new files. The earlier ones are kept in case these belong beside them.
     Analysing {
         earlier_files: Vec<F>,
     },
     /// Another run on the same plan, whose report stays in view meanwhile.
     Refining(Rc<Report>),
     Done(Rc<Report>),
-    /// The input has provider versions and no plan, so the next files join it.
+    /// The input has only what belongs beside a plan, so the next files join it.
     AwaitingPlan(String),
     Failed(String),
 }
 
-pub enum Event<F = File> {
+pub enum Event<F = Item> {
     Give(Vec<F>),
     /// What a link came to. It has no files.
     Open(Outcome),
     Remove(usize),
     SetVersion(String, Option<String>),
+    SetUnedited(bool),
     Retry,
     Cancel,
     Clear,
@@ -54,7 +58,7 @@ pub enum Event<F = File> {
 
 pub enum Outcome {
     Done(Rc<Report>),
-    OnlyVersions(String),
+    LacksPlan(String),
     Failed(String),
 }
 
@@ -99,6 +103,10 @@ impl<F> Session<F> {
                     self.run_again();
                 }
             }
+            Event::SetUnedited(is_unedited) => {
+                self.job.is_unedited = is_unedited;
+                self.run_again();
+            }
             Event::Retry => self.run_again(),
             Event::Cancel => {
                 self.state = State::Failed("The analysis was cancelled. Your input is kept.".into())
@@ -137,19 +145,20 @@ impl<F> Session<F> {
         match (outcome, take(&mut self.state)) {
             (Outcome::Done(report), _) => self.state = State::Done(report),
             (Outcome::Failed(message), _) => self.state = State::Failed(message),
-            (Outcome::OnlyVersions(_), State::Analysing { earlier_files })
+            (Outcome::LacksPlan(_), State::Analysing { earlier_files })
                 if !earlier_files.is_empty() =>
             {
                 self.job.files.splice(..0, earlier_files);
                 self.run_again();
             }
-            (Outcome::OnlyVersions(message), _) => self.state = State::AwaitingPlan(message),
+            (Outcome::LacksPlan(message), _) => self.state = State::AwaitingPlan(message),
         }
     }
 
     fn clear(&mut self) {
         self.job.files.clear();
         self.job.versions.clear();
+        self.job.is_unedited = false;
         self.state = State::Empty;
     }
 }
@@ -160,6 +169,7 @@ impl<F> Default for Session<F> {
             run: 0,
             files: Vec::new(),
             versions: BTreeMap::new(),
+            is_unedited: false,
         };
         let state = State::Empty;
         Self { job, state }
@@ -198,8 +208,8 @@ mod tests {
         Event::Finished(Outcome::Done(Rc::new(Report::empty())))
     }
 
-    fn only_versions() -> Step {
-        Event::Finished(Outcome::OnlyVersions(String::new()))
+    fn lacks_plan() -> Step {
+        Event::Finished(Outcome::LacksPlan(String::new()))
     }
 
     fn failed() -> Step {
@@ -220,11 +230,11 @@ mod tests {
 
     #[test]
     fn a_lock_file_joins_the_plan_in_either_order() {
-        let session = after([give("plan"), done(), give("lock"), only_versions()]);
+        let session = after([give("plan"), done(), give("lock"), lacks_plan()]);
         assert_eq!(session.job.files, ["plan", "lock"]);
         assert!(session.is_running());
 
-        let session = after([give("lock"), only_versions(), give("plan")]);
+        let session = after([give("lock"), lacks_plan(), give("plan")]);
         assert_eq!(session.job.files, ["lock", "plan"]);
         assert!(session.is_running());
     }
@@ -234,6 +244,21 @@ mod tests {
         let session = after([give("old"), done(), typed(), done(), give("new")]);
         assert_eq!(session.job.files, ["new"]);
         assert!(session.job.versions.is_empty() && session.report().is_none());
+    }
+
+    #[test]
+    fn that_nothing_was_edited_is_said_of_one_plan_only() {
+        let session = after([give("old"), done(), Event::SetUnedited(true), done()]);
+        assert!(session.job.is_unedited);
+
+        let session = after([
+            give("old"),
+            done(),
+            Event::SetUnedited(true),
+            done(),
+            give("new"),
+        ]);
+        assert!(!session.job.is_unedited);
     }
 
     #[test]

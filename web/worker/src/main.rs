@@ -7,7 +7,7 @@
 use std::mem::take;
 
 use wasm_bindgen::prelude::*;
-use whyplan_analysis::{Analysed, Input, Knowledge, Stored, Values, analyse_with};
+use whyplan_analysis::{Analysed, Input, Knowledge, Role, Stored, Values, analyse_with};
 
 #[wasm_bindgen]
 #[derive(Default)]
@@ -35,9 +35,18 @@ impl Job {
         self.file.extend_from_slice(chunk);
     }
 
-    /// A paste is a file with no name.
+    /// A paste is a file with no name, and only a folder's files have a path.
     pub fn end_file(&mut self, name: Option<String>) {
-        self.inputs.push(Input::new(name, take(&mut self.file)));
+        let bytes = take(&mut self.file);
+        self.inputs.push(match name {
+            Some(path) if path.contains('/') => Input::found(path, None, bytes),
+            name => Input::new(name, bytes),
+        });
+    }
+
+    pub fn state_no_edit(&mut self) {
+        self.inputs
+            .push(Input::in_role(Role::Edit, None, Vec::new()));
     }
 
     pub fn state_version(&mut self, provider: &str, version: &str) {
@@ -60,8 +69,8 @@ impl Job {
             }
             Ok(Analysed::Stored(Stored::Json(text))) => answer("stored", text.as_bytes()),
             Ok(Analysed::Stored(Stored::Link(payload))) => answer("link", payload.as_bytes()),
-            Err(error) if error.is_only_versions() => {
-                answer("only-versions", error.to_string().as_bytes());
+            Err(error) if error.lacks_plan() => {
+                answer("lacks-plan", error.to_string().as_bytes());
             }
             Err(error) => answer("error", error.to_string().as_bytes()),
         }

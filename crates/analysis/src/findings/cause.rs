@@ -7,6 +7,7 @@ use whyplan_report::kinds::{CauseKind, Confidence};
 use super::fix::Fix;
 use super::version::VersionNote;
 use crate::diff::Delta;
+use crate::edits::Reach;
 use crate::message::{Mention, Message};
 use crate::subject::Subject;
 
@@ -29,6 +30,8 @@ pub struct Cause {
     pub overwrites_drift: bool,
     /// The change in whose story this one belongs, although it does not follow it.
     pub group: Option<usize>,
+    /// Whether the edit leads here. `judge` fills it in, unless the rule knows better.
+    pub reach: Option<Reach>,
 }
 
 #[derive(Debug, Clone)]
@@ -72,6 +75,7 @@ impl Cause {
             undoes: None,
             overwrites_drift: false,
             group: None,
+            reach: None,
         }
     }
 
@@ -111,6 +115,11 @@ impl Cause {
 
     pub fn recurring(mut self, confidence: Confidence, why: Message) -> Self {
         self.recurs = Some((confidence, why));
+        self
+    }
+
+    pub fn reached(mut self, reach: Reach) -> Self {
+        self.reach = Some(reach);
         self
     }
 

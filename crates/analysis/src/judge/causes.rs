@@ -31,7 +31,7 @@ pub fn causes<'a>(unit: &'a Unit<'a>) -> Vec<Causes> {
 
 fn explain<'a>(unit: &'a Unit<'a>, subject: &'a Subject<'a>) -> Causes {
     let roles = roles(unit, subject);
-    let as_a_whole = |check_of: fn(&Check, &Unit<'_>, &Subject<'_>) -> Option<Cause>| {
+    let as_a_whole = |check_of: fn(&Check, &Unit<'a>, &Subject<'a>) -> Option<Cause>| {
         let mut rules = RULES.iter();
         rules.find_map(|rule| Some(signed(check_of(&rule.check, unit, subject)?, rule)))
     };
@@ -69,12 +69,7 @@ fn roles<'a>(unit: &'a Unit<'a>, subject: &'a Subject<'a>) -> Vec<Role> {
             roles.push(Role::Unexplained);
             continue;
         }
-        let role = role(&Attribute {
-            unit,
-            subject,
-            delta,
-            configured: unit.graph.configured(subject, delta),
-        });
+        let role = role(&Attribute::new(unit, subject, delta));
         explained += usize::from(role.cause().is_some());
         roles.push(role);
     }
@@ -114,6 +109,9 @@ fn role(attribute: &Attribute<'_>) -> Role {
             cause = signed(better, rule);
         }
     }
+    if cause.reach.is_none() {
+        cause.reach = attribute.reach().cloned();
+    }
     Role::Explained(Box::new(cause))
 }
 
@@ -151,8 +149,9 @@ fn is_minor(attribute: &Attribute<'_>) -> bool {
 }
 
 /// How much an attribute matters: what forces, then what disturbs, then what surprises.
-fn weight(subject: &Subject<'_>, delta: &Delta, cause: &Cause) -> impl Ord + use<> {
+pub fn weight(subject: &Subject<'_>, delta: &Delta, cause: &Cause) -> impl Ord + use<> {
     let surprise = match cause.kind {
+        CauseKind::Edit if cause.confidence == Confidence::Certain => 5,
         CauseKind::ProviderBug => 7,
         CauseKind::Edit | CauseKind::Readdress | CauseKind::Forced => 4,
         CauseKind::Unknown | CauseKind::Unfamiliar(_) => 2,

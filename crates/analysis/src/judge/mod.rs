@@ -1,5 +1,6 @@
 //! Asks the rules about each change, and rates it.
 
+mod attribution;
 mod causes;
 mod chains;
 mod risks;
@@ -8,6 +9,7 @@ mod tags;
 
 use whyplan_report::kinds::{CauseKind, Severity};
 
+pub use self::attribution::{Attribution, Entry, Standing};
 pub use self::causes::causes;
 use self::chains::Chain;
 pub use self::tags::OnlyTags;
@@ -23,6 +25,8 @@ const MAX_NOTES: usize = 10;
 pub struct Judgement<'a> {
     pub causes: &'a Causes,
     pub chain: Chain<'a>,
+    /// `None` if no diff was given.
+    pub attribution: Option<Attribution>,
     /// In the order of the rules.
     pub risks: Vec<Risk>,
     pub versions: Vec<VersionNote>,
@@ -34,6 +38,7 @@ pub struct Judgement<'a> {
 pub fn judge<'a>(unit: &'a Unit<'a>, causes: &'a [Causes]) -> Vec<Judgement<'a>> {
     let mut followers = followers(unit, causes);
     let chains = chains::chains(unit, causes);
+    let mut attributions = attribution::of(unit, causes).into_iter();
     let subjects = unit.subjects.iter().zip(causes).zip(chains);
     let judgements = subjects.map(|((subject, causes), chain)| {
         let review = Review {
@@ -47,6 +52,7 @@ pub fn judge<'a>(unit: &'a Unit<'a>, causes: &'a [Causes]) -> Vec<Judgement<'a>>
         Judgement {
             causes,
             chain,
+            attribution: attributions.next(),
             severity: severity::of(&review, &risks, only_tags),
             only_tags,
             risks,
@@ -84,6 +90,11 @@ fn versions(review: &Review<'_>) -> Vec<VersionNote> {
 }
 
 impl Judgement<'_> {
+    /// `None` if it is not known.
+    pub fn edited(&self) -> Option<bool> {
+        self.attribution.as_ref()?.standing.edited()
+    }
+
     /// What removes the cause comes first.
     pub fn fixes<'a>(&'a self, subject: &'a Subject<'_>) -> Vec<&'a Fix> {
         let mut fixes: Vec<&Fix> = self.causes.main.fixes.iter().collect();

@@ -4,9 +4,10 @@
 use std::rc::Rc;
 
 use whyplan_knowledge::Release;
-use whyplan_plan::{Action, Address, Key, Location, Mode, ModuleCall, ModuleStep};
+use whyplan_plan::{Action, Address, ChangedLine, Key, Location, Mode, ModuleCall, ModuleStep};
 
 use crate::diff::Label;
+use crate::edits::Doubt;
 use crate::graph::{Input, Reference, Source};
 
 /// A sentence shows it as code, and HCL as a quoted string.
@@ -87,6 +88,22 @@ impl Name {
 
     pub fn of_file(location: &Location) -> Self {
         Self(location.file.as_str().into())
+    }
+
+    /// `FILE:LINE`.
+    pub fn of_line(line: &ChangedLine) -> Self {
+        Self(format!("{}:{}", line.file, line.number()).into())
+    }
+
+    /// What the doubt is about.
+    pub fn of_doubt(doubt: &Doubt) -> Option<Self> {
+        Some(match doubt {
+            Doubt::Variable(name) => Self(format!("var.{name}").into()),
+            Doubt::Module(call) => Self(call.clone()),
+            Doubt::OtherState(address) => Self(address.text.as_str().into()),
+            Doubt::Nearby(line) => Self::of_line(line),
+            Doubt::Unseen | Doubt::Disagrees | Doubt::TooComplex => return None,
+        })
     }
 
     /// As the plan spells an action that this release does not know.

@@ -7,7 +7,7 @@ use whyplan_report::kinds::{self, CauseKind};
 use whyplan_report::model;
 
 use super::speller::Speller;
-use super::{besides, fixes, rows};
+use super::{besides, fixes, rows, trace};
 use crate::diff::Label;
 use crate::findings::{Causes, Follows, Risk, VersionNote};
 use crate::judge::Judgement;
@@ -22,6 +22,7 @@ pub fn change(
 ) -> model::Change {
     let (change, address) = (subject.change, subject.address());
     let notes = judgement.versions.iter();
+    let attribution = judgement.attribution.as_ref();
     model::Change {
         unit: speller.unit.clone(),
         address: speller.address(address),
@@ -37,6 +38,9 @@ pub fn change(
         accepted: None,
         forced_by: forced_by(subject, judgement.causes, speller),
         cause: cause(unit, subject, judgement, speller),
+        edited: judgement.edited(),
+        edited_at: attribution.and_then(|attribution| trace::place(attribution, speller)),
+        trace: attribution.map(|attribution| trace::of(unit, subject, attribution, speller)),
         risks: risks(&judgement.risks, speller),
         versions: notes.filter_map(|note| version(note, speller)).collect(),
         fixes: fixes::fixes(&judgement.fixes(subject), speller),

@@ -1,6 +1,6 @@
 //! What was read, and what another input would add.
 
-use whyplan_plan::Form;
+use whyplan_plan::{Form, Gap};
 use whyplan_report::kinds;
 use whyplan_report::model::{PlanInput, Provider};
 
@@ -9,7 +9,11 @@ use crate::subject::Subject;
 use crate::unit::Unit;
 
 pub fn input(unit: &Unit<'_>, speller: &Speller<'_>) -> PlanInput {
-    let hints = [richer_form(unit, speller), exact_releases(unit, speller)];
+    let hints = [
+        richer_form(unit, speller),
+        edit(unit),
+        exact_releases(unit, speller),
+    ];
     PlanInput {
         unit: speller.unit.clone(),
         form: match unit.plan.form {
@@ -29,7 +33,7 @@ pub fn input(unit: &Unit<'_>, speller: &Speller<'_>) -> PlanInput {
 }
 
 fn richer_form(unit: &Unit<'_>, speller: &Speller<'_>) -> Option<String> {
-    if unit.subjects.is_empty() {
+    if unit.subjects.is_empty() || unit.plan.gaps.contains(&Gap::NoPlan) {
         return None;
     }
     let json = format!(
@@ -38,10 +42,14 @@ fn richer_form(unit: &Unit<'_>, speller: &Speller<'_>) -> Option<String> {
     );
     Some(match unit.plan.form {
         Form::Saved => return None,
+        Form::Json if unit.plan.has_sources => return None,
         Form::Json => "The saved plan (`-out`) would add locals, `lifecycle`, and the file and \
                        line of each argument."
             .into(),
         Form::Text if unit.plan.legacy => "Terraform 0.11 and earlier have no richer form.".into(),
+        Form::Text if unit.plan.has_sources => {
+            format!("Text hides most drift, and the live value of unchanged settings; {json}")
+        }
         Form::Text => format!(
             "Text hides unchanged settings, such as deletion protection, and all references; {json}"
         ),
@@ -49,6 +57,12 @@ fn richer_form(unit: &Unit<'_>, speller: &Speller<'_>) -> Option<String> {
             format!("It has no attributes, so causes and most risks cannot be told; {json}")
         }
     })
+}
+
+fn edit(unit: &Unit<'_>) -> Option<String> {
+    let has_changes = !unit.subjects.is_empty() && !unit.plan.gaps.contains(&Gap::NoPlan);
+    let hint = "The diff (`--since` or `--diff`) would show which line each change comes from.";
+    (has_changes && unit.edits.is_none()).then(|| hint.into())
 }
 
 fn exact_releases(unit: &Unit<'_>, speller: &Speller<'_>) -> Option<String> {

@@ -5,17 +5,20 @@ mod besides;
 mod changes;
 mod fixes;
 mod inputs;
+mod outlook;
 mod refresh;
 mod rows;
 mod sections;
 mod speller;
 mod stories;
 mod text_diff;
+mod trace;
 mod values;
 mod veil;
 mod verdict;
 mod warnings;
 
+use whyplan_plan::Gap;
 use whyplan_report::Report;
 
 use self::speller::Speller;
@@ -61,6 +64,13 @@ fn add_unit(
     judgements: &[Judgement<'_>],
     speller: &Speller<'_>,
 ) {
+    report.warnings.extend(warnings::of(unit.plan, speller));
+    report.inputs.push(inputs::input(unit, speller));
+    if unit.plan.gaps.contains(&Gap::NoPlan) {
+        return report
+            .notices
+            .extend(outlook::notices(unit, judgements, speller));
+    }
     let offset = report.changes.len();
     for (subject, judgement) in unit.subjects.iter().zip(judgements) {
         sections::count(&mut report.summary, subject.change);
@@ -79,6 +89,4 @@ fn add_unit(
         .extend(sections::drift(unit, judgements, speller));
     report.outputs.extend(sections::outputs(unit, speller));
     report.notices.extend(sections::notices(unit.plan, speller));
-    report.warnings.extend(warnings::of(unit.plan, speller));
-    report.inputs.push(inputs::input(unit, speller));
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use whyplan_report::addresses;
-use whyplan_report::kinds::{Action, CauseKind};
+use whyplan_report::kinds::{Action, CauseKind, Confidence};
 use whyplan_report::model::{self, Change, Report};
 use whyplan_report::prose::{code, count};
 
@@ -189,7 +189,15 @@ impl Cast<'_> {
             _ => effect,
         };
         match cause {
-            CauseKind::Edit => format!("An edit to {attribute} {effect}"),
+            CauseKind::Edit if self.lead.is_from_earlier_edit() => {
+                format!("A change to {attribute} from before this edit {effect}")
+            }
+            CauseKind::Edit if self.lead.edited == Some(true) => {
+                format!("An edit to {attribute} {effect}")
+            }
+            CauseKind::Edit if self.lead.cause.confidence == Confidence::Likely => {
+                format!("A likely edit to {attribute} {effect}")
+            }
             CauseKind::Drift => format!("Undoing an outside change to {attribute} {effect}"),
             CauseKind::FloatingInput => format!("{attribute} moves by itself, which {effect}"),
             CauseKind::ProviderBug => format!("A provider defect in {attribute} {effect}"),

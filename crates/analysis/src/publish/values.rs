@@ -6,7 +6,7 @@ use whyplan_report::model::Shown;
 use crate::content;
 use crate::secrets::{MASK, Secrets};
 
-const SENSITIVE: &str = "(sensitive value)";
+pub const SENSITIVE: &str = "(sensitive value)";
 const UNKNOWN: &str = "(known after apply)";
 const HIDDEN: &str = "(not shown)";
 /// The most bytes of one value that a report carries.

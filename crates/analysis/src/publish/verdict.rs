@@ -49,6 +49,7 @@ fn headline(report: &Report, units: &[&Unit<'_>], gap: Option<&Gap>) -> String {
     match (shortfall, report.changes.is_empty()) {
         (None, true) => without_changes(report, units),
         (None, false) => format!("This plan {}", finding(report, units)),
+        (Some(shortfall), true) if gap == Some(&Gap::NoPlan) => format!("{shortfall}."),
         (Some(shortfall), true) => format!(
             "{shortfall}, and what there is shows no resource change. That does not mean that \
              there is none."
@@ -64,7 +65,10 @@ fn headline(report: &Report, units: &[&Unit<'_>], gap: Option<&Gap>) -> String {
 
 /// Further sentences, each after a space.
 fn asides(report: &Report, gap: Option<&Gap>) -> String {
-    let mut asides = String::new();
+    let mut asides = report
+        .edit_tally()
+        .map(|tally| format!(" {tally}"))
+        .unwrap_or_default();
     let failed = notices(report, NoticeKind::FailedCheck);
     if failed > 0 {
         asides += &format!(" {} failed.", count(failed, "check"));
@@ -211,6 +215,9 @@ fn without_destroys(report: &Report, units: &[&Unit<'_>]) -> String {
 /// request in vain.
 fn unasked(report: &Report) -> String {
     use CauseKind::{Drift, FloatingInput, ProviderBug, ProviderDefault};
+    if report.changes.iter().any(|change| change.trace.is_some()) {
+        return String::new();
+    }
     let is_unasked = |story: &&Story| {
         let cause = report.changes[story.changes[0]].cause.kind;
         matches!(cause, FloatingInput | Drift | ProviderBug | ProviderDefault)

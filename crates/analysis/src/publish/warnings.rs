@@ -23,6 +23,7 @@ pub fn of(plan: &Plan, speller: &Speller<'_>) -> Vec<String> {
 pub fn shortfall(gap: &Gap, plans: usize) -> &'static str {
     match gap {
         Gap::Errored if plans > 1 => "Planning failed for a part of this input",
+        Gap::NoPlan => "This input has a configuration and no plan",
         Gap::RunFailed => "A part of this run failed",
         Gap::Unplanned(_) => "This plan may be partial, because it leaves out configured resources",
         Gap::Errored => "Planning failed, so this plan is partial and cannot be applied",
@@ -76,6 +77,9 @@ fn warning(gap: &Gap, speller: &Speller<'_>) -> String {
             };
             format!("The input has no plan for {which}, which the run was to cover.")
         }
+        Gap::NoPlan => "With no plan, whyplan can say only what a replacement of each resource \
+                        would cost, and not whether one is coming."
+            .into(),
         Gap::RunFailed => "The log reports a failure, so plans may be missing from it.".into(),
         Gap::StrayHeaders(addresses) => format!(
             "The input tells of a change to {} that is in none of the plans that could be read.",

@@ -32,6 +32,7 @@ pub static RULES: &[Rule] = &[
     causes::late_counter::RULE,
     causes::plan_time::RULE,
     causes::floating_lookup::RULE,
+    causes::configured_lookup::RULE,
     causes::written_outside::RULE,
     causes::moved_outside::RULE,
     causes::floating_default::RULE,
@@ -51,8 +52,11 @@ pub static RULES: &[Rule] = &[
     causes::no_visible_reason::RULE,
     // Second thoughts.
     causes::unread_lookup::RULE,
+    causes::edited_value::RULE,
     causes::overwritten_drift::RULE,
     causes::known_defect::RULE,
+    causes::provider_upgrade::RULE,
+    causes::not_this_edit::RULE,
     causes::shifted_index::RULE,
     causes::renamed_resource::RULE,
     // Versions that belong to no one cause.
@@ -88,10 +92,12 @@ pub static RULES: &[Rule] = &[
 ];
 
 mod causes {
+    pub mod configured_lookup;
     pub mod configured_value;
     pub mod deleted_outside;
     pub mod deposed_object;
     pub mod drifted_source;
+    pub mod edited_value;
     pub mod floating_default;
     pub mod floating_lookup;
     pub mod follows_known_value;
@@ -105,9 +111,11 @@ mod causes {
     pub mod nearby_read;
     pub mod new_resource;
     pub mod no_visible_reason;
+    pub mod not_this_edit;
     pub mod overwritten_drift;
     pub mod plan_time;
     pub mod postponed_read;
+    pub mod provider_upgrade;
     pub mod removed_resource;
     pub mod renamed_resource;
     pub mod replace_requested;

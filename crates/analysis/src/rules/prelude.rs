@@ -7,6 +7,7 @@ pub use whyplan_report::kinds::{CauseKind, RiskKind, Severity, VersionKind};
 
 pub use super::rule::{Attribute, Check, Review, Rule};
 pub use crate::diff::{Delta, Label};
+pub use crate::edits::{LeadKind, Reach};
 pub use crate::findings::{Cause, Fix, Risk, VersionNote};
 pub use crate::graph::Configured;
 pub(crate) use crate::message;

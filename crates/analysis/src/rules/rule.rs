@@ -1,7 +1,10 @@
 //! What a rule is, and what it is shown.
 
+use std::cell::OnceCell;
+
 use crate::content;
 use crate::diff::Delta;
+use crate::edits::Reach;
 use crate::findings::{Cause, Causes, Risk, VersionNote};
 use crate::graph::{Configured, Origin};
 use crate::subject::Subject;
@@ -19,7 +22,7 @@ pub struct Rule {
 /// When a rule is asked, and for what. Of the first four, the first rule with an answer wins.
 pub enum Check {
     /// The cause of a change as a whole. It outranks those of the attributes.
-    Object(fn(&Unit<'_>, &Subject<'_>) -> Option<Cause>),
+    Object(for<'a> fn(&Unit<'a>, &Subject<'a>) -> Option<Cause>),
     /// The cause of an attribute whose new value is known.
     KnownValue(fn(&Attribute<'_>) -> Option<Cause>),
     /// The cause of an attribute whose new value is known only after the apply.
@@ -45,6 +48,7 @@ pub struct Attribute<'a> {
     pub subject: &'a Subject<'a>,
     pub delta: &'a Delta,
     pub configured: Configured,
+    reach: OnceCell<Option<Reach>>,
 }
 
 /// One change, with its causes.
@@ -68,7 +72,24 @@ impl Rule {
     }
 }
 
-impl Attribute<'_> {
+impl<'a> Attribute<'a> {
+    pub fn new(unit: &'a Unit<'a>, subject: &'a Subject<'a>, delta: &'a Delta) -> Self {
+        Self {
+            unit,
+            subject,
+            delta,
+            configured: unit.graph.configured(subject, delta),
+            reach: OnceCell::new(),
+        }
+    }
+
+    /// Whether the edit leads to it. `None` if no diff was given.
+    pub fn reach(&self) -> Option<&Reach> {
+        let (edits, objects) = (self.unit.edits.as_ref(), &self.unit.graph);
+        let find = || Some(edits?.of_attribute(objects, self.subject, self.delta));
+        self.reach.get_or_init(find).as_ref()
+    }
+
     pub fn origin(&self) -> Option<&Origin> {
         self.configured.origin()
     }

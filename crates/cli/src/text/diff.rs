@@ -3,7 +3,7 @@
 use anstyle::Style;
 use textwrap::core::display_width;
 use whyplan_report::kinds::Edit;
-use whyplan_report::model::{DiffRow, Shown};
+use whyplan_report::model::{DiffLine, DiffRow, Shown};
 use whyplan_report::prose::count;
 
 use super::page::{BOLD, DIM, GREEN, PLAIN, Page, RED, Styled, YELLOW};
@@ -56,13 +56,12 @@ fn write_row(page: &mut Page, indent: usize, row: &DiffRow) {
             write_value(page, indent + 4, edit, value);
         }
     }
-    for line in &row.lines {
-        write_signed(
-            page,
-            indent + 4,
-            &line.edit,
-            &pieces(&line.line, &line.edit),
-        );
+    write_lines(page, indent + 4, &row.lines);
+}
+
+pub fn write_lines(page: &mut Page, indent: usize, lines: &[DiffLine]) {
+    for line in lines {
+        write_signed(page, indent, &line.edit, &pieces(&line.line, &line.edit));
     }
 }
 

@@ -21,8 +21,14 @@ const INDENT: usize = 3;
 pub fn render(report: &Report, width: usize, verbose: bool) -> String {
     let mut page = Page::new(width);
     write_verdict(&mut page, report);
-    for index in 0..report.stories.len() {
-        story::write(&mut page, report, index, verbose);
+    let mut numbers = 1..;
+    for section in report.sections() {
+        if let Some(heading) = section.heading {
+            page.heading(&format!("── {heading} ──"));
+        }
+        for (index, number) in section.stories.iter().zip(&mut numbers) {
+            story::write(&mut page, report, &report.stories[*index], number, verbose);
+        }
     }
     for notice in &report.notices {
         write_notice(&mut page, notice);

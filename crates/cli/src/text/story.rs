@@ -3,7 +3,7 @@
 use anstyle::Style;
 use whyplan_report::digest::{Digest, Shared};
 use whyplan_report::kinds::Action;
-use whyplan_report::model::{Cause, Change, Fix, Report, Risk, Story, VersionNote};
+use whyplan_report::model::{Change, Fix, Report, Risk, Story, VersionNote};
 use whyplan_report::prose::{code, count};
 
 use super::diff;
@@ -19,9 +19,8 @@ const MARGIN: usize = 11;
 /// Where a change's address starts.
 const CHANGE_MARGIN: usize = 7;
 
-pub fn write(page: &mut Page, report: &Report, index: usize, verbose: bool) {
-    let story = &report.stories[index];
-    let label = format!("{}. {}  ", index + 1, story.severity.name().to_uppercase());
+pub fn write(page: &mut Page, report: &Report, story: &Story, number: usize, verbose: bool) {
+    let label = format!("{number}. {}  ", story.severity.name().to_uppercase());
     let title = format!("{}{}", story.title, in_unit(&story.unit));
     page.blank();
     page.labelled(
@@ -52,7 +51,8 @@ pub fn write(page: &mut Page, report: &Report, index: usize, verbose: bool) {
 }
 
 fn write_findings(page: &mut Page, story: &Story, digest: &Digest<'_>, verbose: bool) {
-    write_cause(page, &digest.lead.cause, verbose);
+    write_cause(page, digest.lead, verbose);
+    write_edit(page, digest.lead);
     for risk in &digest.risks {
         write_risk(page, story, risk);
     }
@@ -65,14 +65,22 @@ fn write_findings(page: &mut Page, story: &Story, digest: &Digest<'_>, verbose: 
     }
 }
 
-fn write_cause(page: &mut Page, cause: &Cause, verbose: bool) {
-    let (kind, confidence) = (cause.kind.phrase(), cause.confidence.phrase());
+fn write_cause(page: &mut Page, change: &Change, verbose: bool) {
+    let cause = &change.cause;
+    let (kind, confidence) = (change.cause_phrase(), cause.confidence.phrase());
     let sentence = format!("{kind} ({confidence}): {}", cause.explanation);
     write_row(page, (BOLD, "Why"), &sentence, &cause.rule);
     if verbose {
         for evidence in &cause.evidence {
             page.labelled(MARGIN, (DIM, "- "), &[(DIM, evidence)]);
         }
+    }
+}
+
+fn write_edit(page: &mut Page, change: &Change) {
+    if let Some((way, trace)) = change.way_from_edit().zip(change.trace.as_ref()) {
+        write_row(page, (CYAN.bold(), "Edit"), &way, &None);
+        diff::write_lines(page, MARGIN + 2, &trace.lines);
     }
 }
 
@@ -132,6 +140,12 @@ fn write_change(page: &mut Page, change: &Change, digest: &Digest<'_>, verbose: 
     );
     if !std::ptr::eq(change, digest.lead) {
         write_own_cause(page, change, verbose);
+        if change.stands_apart_from(digest.lead) {
+            let way = change
+                .way_from_edit()
+                .unwrap_or("Not from this edit.".into());
+            page.paragraph(CHANGE_MARGIN, &[(DIM, &way)]);
+        }
     }
     let has_two_sides = matches!(
         change.action,

@@ -13,17 +13,22 @@ const BLOCKS: &[(&str, usize)] = &[
     ("provider", 1),
     ("variable", 1),
     ("locals", 0),
+    ("moved", 0),
+    ("import", 0),
+    ("removed", 0),
+    ("terraform", 0),
 ];
 /// Their strings are references, not templates.
 const REFERENCE_LISTS: &[&str] = &["depends_on", "replace_triggered_by"];
 const COMMENT: &str = "//";
 const TEMPLATE_END: &str = "END_OF_JSON_TEMPLATE";
 
-/// The HCL, and for each line of the JSON the offset in the HCL at which that line ends.
-pub(crate) fn to_hcl(source: &str) -> Option<(String, Vec<usize>)> {
-    let root: Node<'_> = serde_json::from_str(source).ok()?;
+/// The HCL, and for each line of the JSON the offset in the HCL at which that line ends. Or the
+/// line of an error.
+pub(crate) fn to_hcl(source: &str, is_variables: bool) -> Result<(String, Vec<usize>), usize> {
+    let root: Node<'_> = serde_json::from_str(source).map_err(|error| error.line())?;
     if root.is_too_deep() {
-        return None;
+        return Err(1);
     }
     let mut writer = Writer {
         unpassed: source,
@@ -32,12 +37,15 @@ pub(crate) fn to_hcl(source: &str) -> Option<(String, Vec<usize>)> {
         is_literal: false,
     };
     for (kind, node) in entries(root) {
-        if let Some((_, labels)) = BLOCKS.iter().find(|(name, _)| *name == kind) {
+        if is_variables {
+            writer.is_literal = true;
+            writer.setting(&kind, node, true);
+        } else if let Some((_, labels)) = BLOCKS.iter().find(|(name, _)| *name == kind) {
             writer.is_literal = kind == "variable";
             writer.blocks(&kind, *labels, node, kind == "locals" || kind == "module");
         }
     }
-    Some((writer.hcl, writer.line_ends))
+    Ok((writer.hcl, writer.line_ends))
 }
 
 /// An array of objects stands for the objects in turn, at every level of a block.

@@ -62,6 +62,10 @@ impl Address {
         address
     }
 
+    /// The note on a plan that has [`Self::unnamed`].
+    pub(crate) const UNNAMED: &str = "The paste does not name the resource that these attributes \
+                                      belong to. Copy it from its `#` line on.";
+
     /// Stands for the resource of a paste that names none.
     pub(crate) fn unnamed() -> Self {
         Self::new(Vec::new(), Mode::Managed, "unnamed", "resource", None)

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use super::{Address, Location, Mode, ModuleStep, Text, Value};
+use super::{Address, Hidden, Location, Mode, ModuleStep, Text, Value};
 
 #[derive(Debug, Default)]
 pub struct Module {
@@ -76,11 +76,30 @@ impl LazyBody {
         }
     }
 
+    /// As an object, in which all that is no literal is hidden.
+    pub fn literals(&self) -> Value {
+        literals(self)
+    }
+
     pub(crate) fn extend(&mut self, more: impl Iterator<Item = (Text, Setting)>) {
         let mut body = self.parsed.take().unwrap_or_default();
         body.extend(more);
         self.parsed = body.into();
     }
+}
+
+fn literals(body: &Body) -> Value {
+    let value = |setting: &Setting| match setting {
+        Setting::Argument(expression) => {
+            let hidden = Value::Hidden(Hidden::Unchanged);
+            expression.constant.clone().unwrap_or(hidden)
+        }
+        Setting::Blocks(blocks) => Value::List(blocks.iter().map(literals).collect()),
+    };
+    let entries = body
+        .iter()
+        .map(|(name, setting)| (name.clone(), value(setting)));
+    Value::Map(entries.collect())
 }
 
 impl Deref for LazyBody {
@@ -147,8 +166,11 @@ impl ResourceConfig {
 impl ModuleCall {
     /// Whether the module's source is in the caller's own repository, where they can edit it.
     pub fn is_local(&self) -> bool {
-        ["./", "../", ".\\", "..\\"]
-            .iter()
-            .any(|prefix| self.source.starts_with(prefix))
+        is_local_source(&self.source)
     }
+}
+
+pub fn is_local_source(source: &str) -> bool {
+    let mut prefixes = ["./", "../", ".\\", "..\\"].iter();
+    prefixes.any(|prefix| source.starts_with(prefix)) || matches!(source, "." | "..")
 }

@@ -18,6 +18,7 @@ pub use address::{Address, Key, Mode, ModuleStep};
 pub use change::{Action, Import, Order, OutputChange, Reason, ResourceChange};
 pub use config::{
     Body, Expression, LazyBody, Module, ModuleCall, ResourceConfig, Setting, Variable,
+    is_local_source,
 };
 pub(crate) use constants::{keep_constant, keep_constants};
 pub use lazy::LazyValue;
@@ -28,7 +29,7 @@ pub(crate) use plan::Summary;
 pub use plan::{Diagnostic, FailedCheck, Form, Gap, Invocation, Object, Plan};
 pub use provider::Provider;
 pub use quoting::hcl_string;
-pub(crate) use quoting::take_quoted;
+pub(crate) use quoting::{code, take_quoted};
 pub use text::Text;
 pub use tool::Tool;
 pub use value::{Hidden, Map, Value};

@@ -34,6 +34,12 @@ pub struct Plan {
     /// The input has no marks for attributes that only the provider's schema calls sensitive.
     pub lacks_marks: bool,
     pub config: Option<Module>,
+    /// `config` was read from sources that were given beside the plan.
+    pub has_sources: bool,
+    /// The path and the text of each source file inside a saved plan.
+    pub archived: Vec<(String, String)>,
+    /// What the run gave the root module's variables.
+    pub variables: Map,
     /// Values that no report shows, kept because a secret among them may have a copy elsewhere.
     pub other_values: Vec<LazyValue>,
     pub gaps: Vec<Gap>,
@@ -88,6 +94,8 @@ pub enum Gap {
     StrayHeaders(Vec<String>),
     /// The input has plan JSON, or a line of a stream, that could not be read.
     UnreadJson,
+    /// The input has only a configuration. The changes are replacements that nobody planned.
+    NoPlan,
 }
 
 impl Gap {
@@ -222,6 +230,7 @@ impl Plan {
 
     /// Records what the run gave a variable of the root module, unless that is secret.
     pub(crate) fn give_variable(&mut self, name: &str, value: &Value) {
+        *self.variables.slot(name) = value.clone();
         let root = self.config.as_mut();
         if let Some(variable) = root.and_then(|root| root.variables.get_mut(name))
             && !variable.sensitive

@@ -6,6 +6,8 @@ pub struct Provider {
     /// Terraform, OpenTofu and mirrors use different hosts for the same provider.
     pub source: String,
     pub version: Option<String>,
+    /// The release before an upgrade that the input shows.
+    pub previous: Option<String>,
     pub constraints: Vec<String>,
 }
 
@@ -19,7 +21,7 @@ impl Provider {
         Self {
             source: Self::without_host(source).to_owned(),
             version: Some(version.to_owned()),
-            constraints: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -39,7 +41,7 @@ impl Provider {
             .map_or(source, |(slash, _)| &source[slash + 1..])
     }
 
-    pub(crate) fn matches(&self, source: &str) -> bool {
+    pub fn matches(&self, source: &str) -> bool {
         if self.source.contains('/') && source.contains('/') {
             self.source.eq_ignore_ascii_case(source)
         } else {

@@ -2,6 +2,13 @@
 
 use std::fmt::Write;
 
+/// A code span for a note, which the name cannot close or break.
+pub(crate) fn code(name: &str) -> String {
+    let is_unsafe =
+        |letter: char| letter == '`' || !(letter.is_alphanumeric() || matches!(letter, ' '..='~'));
+    format!("`{}`", name.replace(is_unsafe, "?"))
+}
+
 /// `text` as an HCL string literal that interpolates nothing.
 pub fn hcl_string(text: &str) -> String {
     let mut quoted = String::with_capacity(text.len() + 2);

@@ -1,11 +1,10 @@
 //! What an input is for, and how its content tells.
 
 mod diff;
-mod source;
 
 pub(crate) use self::diff::is_diff;
-pub use self::source::SourceKind;
 use crate::error::Problem;
+use crate::source_kind::SourceKind;
 use crate::{run, text};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -17,6 +16,8 @@ pub enum Role {
     Source(SourceKind),
     /// What was edited, as a unified diff.
     Edit,
+    /// The same, where the sources' names are known to start where the diff's do.
+    AlignedEdit,
     /// A plan, stored report or link from before. Only the caller can know that it is one.
     Earlier { was_applied: bool },
 }

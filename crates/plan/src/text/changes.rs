@@ -204,11 +204,17 @@ impl<'a> Scanner<'a> {
         self.cursor = orphans;
         let address = Address::unnamed();
         let mut change = ResourceChange::new(address, Action::Update);
-        self.read_body(&mut change, false)?;
+        let first = self.cursor.peek_filled();
+        if first.is_some_and(|line| legacy::attribute(&line).is_some()) {
+            legacy::read_body(&mut self.cursor, &mut change);
+            self.draft.plan.legacy = true;
+        } else {
+            self.read_body(&mut change, false)?;
+        }
         if change.replace_paths.is_some() {
             change.action = Action::Replace(Order::NotStated);
         }
-        self.draft.plan.notes.push("The paste does not name the resource that these attributes belong to. Copy it from its `#` line on.".into());
+        self.draft.plan.notes.push(Address::UNNAMED.into());
         self.draft.add(change, true);
         Ok(())
     }

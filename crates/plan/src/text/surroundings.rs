@@ -5,7 +5,7 @@ use super::changes::is_diff_line;
 use super::draft::{Draft, Stage};
 use super::line::{Cursor, Line, Sign};
 use super::scanner::Scanner;
-use super::{diagnostics, header, landmarks, tool, traces};
+use super::{diagnostics, header, landmarks, legacy, tool, traces};
 use crate::error::Problem;
 use crate::ledger::StrayHeader;
 use crate::model::{Gap, Invocation, take_quoted};
@@ -167,6 +167,10 @@ impl<'a> Scanner<'a> {
         let is_of_plan = line.content.contains(" -> ")
             || line.content.contains("# forces replacement")
             || line.sign == Sign::Change;
+        if line.content.contains("\" => ") && legacy::attribute(line).is_some() {
+            self.orphans.get_or_insert(start);
+            return;
+        }
         if !(is_of_plan && is_diff_line(line)) {
             return;
         }

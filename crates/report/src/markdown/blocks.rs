@@ -3,7 +3,7 @@
 use super::escape::{fence, folded, name, sentence, source};
 use crate::digest::{Digest, Shared};
 use crate::kinds::{Language, Severity};
-use crate::model::{Fix, Notice, Report, Story};
+use crate::model::{DiffLine, Fix, Notice, Report, Story};
 
 /// How much of a story is told.
 #[derive(Clone, Copy)]
@@ -14,9 +14,15 @@ pub struct Detail {
     pub code: usize,
 }
 
-pub fn story(report: &Report, index: usize, link: Option<&str>, detail: Detail) -> String {
+pub fn story(
+    report: &Report,
+    index: usize,
+    number: usize,
+    link: Option<&str>,
+    detail: Detail,
+) -> String {
     let story = &report.stories[index];
-    let mut text = format!("### {}. {}\n\n", index + 1, title(story));
+    let mut text = format!("### {number}. {}\n\n", title(story));
     let Some(digest) = report.digest(story) else {
         return text;
     };
@@ -27,6 +33,18 @@ pub fn story(report: &Report, index: usize, link: Option<&str>, detail: Detail) 
         text += &format!("- [Open this story](<{url}>)\n");
     }
     text.push('\n');
+    if let Some(trace) = digest
+        .lead
+        .trace
+        .as_ref()
+        .filter(|trace| !trace.lines.is_empty())
+    {
+        let line = |line: &DiffLine| format!("{} {}\n", line.edit.label(), line.line.text);
+        text += &fence(
+            "diff",
+            trace.lines.iter().map(line).collect::<String>().trim_end(),
+        );
+    }
 
     let fixes = digest.fixes.iter().take(detail.findings);
     let mut fixes = fixes.map(|shared| fix(shared.finding, detail.code));
@@ -68,10 +86,13 @@ fn findings(story: &Story, digest: &Digest<'_>, most: usize) -> Vec<String> {
     let cause = &digest.lead.cause;
     let mut items = vec![format!(
         "**Why: {}** ({}). {}",
-        after_colon(&cause.kind.phrase()),
+        after_colon(&digest.lead.cause_phrase()),
         sentence(&cause.confidence.phrase()),
         explained(&cause.explanation, cause.rule.as_deref())
     )];
+    if let Some(way) = digest.lead.way_from_edit() {
+        items.push(format!("**Edit:** {}", sentence(&way)));
+    }
     for shared @ Shared { finding: risk, .. } in digest.risks.iter().take(most) {
         let mut item = format!(
             "**{}** ({}){}. {}",

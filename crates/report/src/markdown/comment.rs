@@ -11,11 +11,19 @@ pub struct Comment {
 impl Comment {
     /// Returns whether the block fitted.
     pub fn add(&mut self, block: &str) -> bool {
+        let fits = self.reserve(block);
+        if fits {
+            self.text += block;
+        }
+        fits
+    }
+
+    /// Takes the room for a block that is written later. Returns whether it fitted.
+    pub fn reserve(&mut self, block: &str) -> bool {
         if block.len() > self.room {
             return false;
         }
         self.room -= block.len();
-        self.text += block;
         true
     }
 

@@ -91,23 +91,50 @@ fn add_stories(
         findings: 1,
         ..detail
     };
-    let mut told = 0;
+    let sections = report.sections();
+    let mut numbers = vec![0; report.stories.len()];
+    let in_order = sections.iter().flat_map(|section| &section.stories);
+    in_order
+        .zip(1..)
+        .for_each(|(index, number)| numbers[*index] = number);
+    let headings = sections.iter().map(|section| {
+        let heading = section.heading.map(|heading| format!("## {heading}\n\n"));
+        heading.filter(|heading| comment.reserve(&format!("{heading}\n")))
+    });
+    let headings: Vec<Option<String>> = headings.collect();
+
+    // Room goes to the worst stories first, whichever section they are in.
+    let mut texts = Vec::new();
     for (index, story) in report.stories.iter().enumerate() {
+        let link = links.iter().find(|(linked, _)| *linked == index);
+        let url = link.map(|(_, url)| url.as_str());
+        let tell = |detail| blocks::story(report, index, numbers[index], url, detail);
         if story.noise && report.stories.len() > 1 {
             break;
         }
-        let link = links.iter().find(|(linked, _)| *linked == index);
-        let url = link.map(|(_, url)| url.as_str());
-        let fits = comment.add(&blocks::story(report, index, url, detail))
-            || comment.add(&blocks::story(report, index, url, brief));
-        if !fits {
-            break;
+        match [detail, brief]
+            .into_iter()
+            .map(tell)
+            .find(|text| comment.reserve(text))
+        {
+            Some(text) => texts.push(text),
+            None => break,
         }
-        told += 1;
     }
-    let rest = report.stories[told..].iter();
+    let rest = report.stories[texts.len()..].iter();
     cut.details = rest.clone().filter(|story| !story.noise).count();
-    cut.titles = comment.add_all(rest.map(|story| format!("- {}\n", blocks::title(story))));
+    let titles = rest.map(|story| format!("- {}\n", blocks::title(story)));
+    texts.extend(titles.take_while(|title| comment.reserve(title)));
+    cut.titles = report.stories.len() - texts.len();
+
+    for (section, heading) in sections.iter().zip(headings) {
+        let own = section.stories.iter().filter_map(|index| texts.get(*index));
+        let own: String = own.map(String::as_str).collect();
+        match heading.filter(|_heading| !own.is_empty()) {
+            Some(heading) => comment.text += &format!("{heading}{}\n\n", own.trim_end()),
+            None => comment.text += &own,
+        }
+    }
     comment.add("\n");
 }
 

@@ -54,6 +54,10 @@ fn clear_change(change: &mut Change, names: &Names, attributes: &Attributes) {
         *path = schema_part(path);
     }
     change.forced_by.dedup();
+    if let Some(trace) = &mut change.trace {
+        trace.lines.clear();
+        trace.note.iter_mut().for_each(clear);
+    }
     for risk in &mut change.risks {
         clear(&mut risk.explanation);
     }

@@ -61,6 +61,9 @@ fn ChangeRow(props: &Props) -> Html {
     let is_lead = props.lead == Some(index);
     // A story shows alike findings once, so in a long one each change offers its own.
     let is_told = is_lead || (props.lead.is_some() && props.is_few);
+    let is_in_unedited_story = props
+        .lead
+        .is_some_and(|lead| scene.report.changes[lead].edited == Some(false));
     let share = move |_| ViewEvent::Share(Some(Target::Change(index)));
     html! {
         <div class="change" data-testid="change">
@@ -68,12 +71,18 @@ fn ChangeRow(props: &Props) -> Html {
                 onclick={scene.toggle(Part::Change(index), is_open)}>
                 { action_tag(change) }
                 <code class="title">{ text(&change.label()) }</code>
+                if change.edited == Some(false) && !is_in_unedited_story {
+                    <span class="tag">{ "not from this edit" }</span>
+                }
                 if change.severity >= Severity::Medium { { severity_badge(change.severity) } }
             </button>
             if is_open {
                 <div class="detail">
                     { remarks(change) }
-                    if !is_lead { { findings::cause(&change.cause) } }
+                    if !is_lead {
+                        { findings::cause(change) }
+                        { findings::way_from_edit(change) }
+                    }
                     if !is_told {
                         { for change.risks.iter().map(|risk| findings::risk(risk, None)) }
                         { findings::fixes(change.fixes.iter().map(|fix| (fix, None))) }

@@ -89,7 +89,7 @@ fn row(row: &DiffRow) -> Html {
     }
 }
 
-fn line(edit: Edit, shown: &Shown) -> Html {
+pub fn line(edit: Edit, shown: &Shown) -> Html {
     html! {
         <div class={classes!("line", tone(edit))}>
             <span class="sign">{ edit.label() }</span><span>{ value(shown) }</span>

@@ -1,16 +1,24 @@
 //! A cause, a risk or a fix, as a story and a change both show them.
 
-use whyplan_report::model::{Cause, Fix, Risk};
+use whyplan_report::edited::EARLIER_EDIT;
+use whyplan_report::model::{Change, Fix, Risk};
 use yew::prelude::*;
 
+use super::diff;
 use super::rule::AboutRule;
 use crate::widgets::{CodeBlock, confidence_tag, prose, source_link, text};
 
-pub fn cause(cause: &Cause) -> Html {
+pub fn cause(change: &Change) -> Html {
+    let cause = &change.cause;
+    let kind = if change.is_from_earlier_edit() {
+        EARLIER_EDIT
+    } else {
+        cause.kind.label()
+    };
     html! {
         <div class="cause" data-testid="cause">
             <p>
-                <strong>{ text(cause.kind.label()) }</strong>{ " " }
+                <strong>{ text(kind) }</strong>{ " " }
                 { confidence_tag(cause.confidence) }{ " " }{ prose(&cause.explanation) }
             </p>
             <div class="grounds">
@@ -24,6 +32,19 @@ pub fn cause(cause: &Cause) -> Html {
             </div>
         </div>
     }
+}
+
+/// The way from the edited line and that line, or why it is not known.
+pub fn way_from_edit(change: &Change) -> Option<Html> {
+    let (way, lines) = (change.way_from_edit()?, &change.trace.as_ref()?.lines);
+    Some(html! {
+        <div class="way" data-testid="way">
+            <p>{ prose(&way) }</p>
+            if !lines.is_empty() {
+                <div class="diff">{ for lines.iter().map(|shown| diff::line(shown.edit, &shown.line)) }</div>
+            }
+        </div>
+    })
 }
 
 /// `addresses` names the changes, where they are not plain from the place.

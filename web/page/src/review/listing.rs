@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use whyplan_report::edited::Section;
 use whyplan_report::model::Report;
 use whyplan_report::prose::count;
 use yew::prelude::*;
@@ -80,9 +81,24 @@ fn by_story(scene: &Scene, passes: &Shared<Vec<bool>>) -> Html {
     let folded: usize = noise.iter().map(passing).sum();
     let is_open = needed.is_some_and(|story| noise.contains(&story))
         || view.is_open(Part::Noise, view.filter.is_active() || signal.is_empty());
+    let section = |Section {
+                       heading,
+                       mut stories,
+                   }| {
+        stories.retain(|story| signal.binary_search(story).is_ok());
+        html! {
+            <div key={heading.unwrap_or_default()}>
+                if let Some(heading) = heading && !stories.is_empty() {
+                    <h2 class="section" data-testid="section">{ heading }</h2>
+                }
+                <LongList items={Rc::new(stories)} row={&row} {needed} starts_in_view=true />
+            </div>
+        }
+    };
+    let sections: Html = report.sections().into_iter().map(section).collect();
     html! {
         <>
-            <LongList items={Rc::new(signal)} row={&row} {needed} starts_in_view=true />
+            { sections }
             if folded > 0 {
                 <button class="fold noise" data-stop="" data-testid="noise"
                     aria-expanded={is_open.to_string()} onclick={scene.toggle(Part::Noise, is_open)}>

@@ -90,7 +90,7 @@ fn CopiesWithoutValues(props: &WithoutValuesProps) -> Html {
         Some(Outcome::Done(report)) => {
             html! { <Copies report={Shared(report.clone())} target={props.target} /> }
         }
-        Some(Outcome::Failed(message) | Outcome::OnlyVersions(message)) => {
+        Some(Outcome::Failed(message) | Outcome::LacksPlan(message)) => {
             html! { <p role="alert">{ "There is nothing to share. " }{ prose(message) }</p> }
         }
     }

@@ -92,7 +92,8 @@ fn body(props: &Props) -> Html {
     let changes = html! { <Changes scene={scene.clone()} items={Rc::new(items)} {lead} /> };
     html! {
         <div class="body">
-            { row("Why", findings::cause(&digest.lead.cause)) }
+            { row("Why", findings::cause(digest.lead)) }
+            if let Some(way) = findings::way_from_edit(digest.lead) { { row("Edit", way) } }
             if has_chain { { row("Chain", chain) } }
             if !digest.risks.is_empty() { { row("Risk", risks.collect()) } }
             if !digest.fixes.is_empty() { { row("Fix", findings::fixes(fixes)) } }

@@ -1,9 +1,8 @@
 //! What is left when no other rule fits: the configuration asks for it.
 
-use crate::graph::{Origin, TagRole};
+use crate::graph::Origin;
 use crate::rules::prelude::*;
-use crate::rules::shared::wording;
-use crate::shapes;
+use crate::rules::shared::{configured, wording};
 
 pub const RULE: Rule = Rule::new(
     "configured-value",
@@ -11,7 +10,7 @@ pub const RULE: Rule = Rule::new(
     Check::KnownValue(check),
 );
 
-/// A plan does not hold the earlier configuration, so an edit is never certain.
+/// A plan does not hold the earlier configuration, so only a diff can make an edit certain.
 fn check(attribute: &Attribute<'_>) -> Option<Cause> {
     let (subject, name) = (attribute.subject, attribute.delta);
     let (confidence, how, evidence) = grounds(attribute);
@@ -24,47 +23,8 @@ fn check(attribute: &Attribute<'_>) -> Option<Cause> {
              would show which.",
         );
     }
-    let are_hashes = |(old, new)| shapes::is_hex(old) && shapes::is_hex(new);
-    if subject.traits.hashed.matches(&name.dotted) && name.texts().is_some_and(are_hashes) {
-        explanation =
-            explanation.and("The plan holds only a hash of it, so it cannot show what differs.");
-    }
-    let cause = Cause::new(
-        CauseKind::Edit,
-        confidence,
-        explanation.and(tag_effect(attribute)),
-    )
-    .because(evidence)
-    .because(wording::set_at(attribute));
-    if !subject.common.versions.matches(&name.dotted) {
-        return Some(cause);
-    }
-    let (old, new) = (quote(&name.before), quote(&name.after));
-    let note = message!(
-        "The configuration moves {name} from {old} to {new}.",
-        name,
-        old,
-        new
-    );
-    Some(cause.version(VersionNote::of(
-        name,
-        VersionKind::Configured,
-        note.or_nothing(),
-    )))
-}
-
-fn tag_effect(attribute: &Attribute<'_>) -> Option<Message> {
-    match attribute
-        .unit
-        .graph
-        .tag_role(attribute.subject, attribute.delta)?
-    {
-        TagRole::Describes | TagRole::NotKnown => None,
-        TagRole::Acts => Some(message!(
-            "A tag or label like this one switches behaviour, or selects the object for a rule."
-        )),
-        TagRole::TestedBy(tester) => Some(message!("{tester} tests this tag.", tester)),
-    }
+    let cause = configured::asked_for(attribute, confidence, explanation);
+    Some(cause.because(evidence).because(wording::set_at(attribute)))
 }
 
 /// How sure it is, how the configuration asks for it, and the evidence.
@@ -108,7 +68,15 @@ fn grounds(attribute: &Attribute<'_>) -> (Confidence, Message, Message) {
         ),
         Configured::NotShown => (
             Possible,
-            message!("The plan shows no sign of another cause than an edit."),
+            message!(
+                "The plan does not show why: it may be an edit, a change outside Terraform that the \
+                 plan takes back, or a new provider release.{decides}",
+                decides = attribute
+                    .unit
+                    .edits
+                    .is_none()
+                    .then_some(" The diff would decide.")
+            ),
             message!("The input does not show how {name} is configured.", name),
         ),
     }

@@ -27,6 +27,10 @@ fn check(attribute: &Attribute<'_>, general: &Cause) -> Option<Cause> {
         })?;
     let cause = match defect.affects(release) {
         Some(true) => in_this_release(attribute, defect, general),
+        // It is either an edit or the defect, and the diff rules the edit out.
+        None if defect.how_to_tell.is_some() && attribute.reach().is_some_and(Reach::is_clear) => {
+            in_this_release(attribute, defect, general)
+        }
         None => in_some_releases(attribute, defect, general),
         Some(false) => {
             return Some(general.clone().because(message!(
@@ -48,6 +52,9 @@ fn check(attribute: &Attribute<'_>, general: &Cause) -> Option<Cause> {
 
 /// A defect does not explain what the plan itself accounts for.
 fn may_explain(attribute: &Attribute<'_>, defect: &Defect, general: &Cause) -> bool {
+    if general.kind == CauseKind::Edit && general.confidence == Certain {
+        return false;
+    }
     match defect.looks_like {
         Some(kind) => kind == general.kind,
         None => {

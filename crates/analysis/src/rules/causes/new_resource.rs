@@ -1,6 +1,7 @@
 //! An object that is new in the configuration.
 
 use crate::rules::prelude::*;
+use crate::rules::shared::configured;
 
 pub const RULE: Rule = Rule::new(
     "new-resource",
@@ -8,12 +9,17 @@ pub const RULE: Rule = Rule::new(
     Check::Object(check),
 );
 
-fn check(_: &Unit<'_>, subject: &Subject<'_>) -> Option<Cause> {
+fn check<'a>(unit: &Unit<'a>, subject: &Subject<'a>) -> Option<Cause> {
     if subject.change.action != Action::Create {
         return None;
     }
     let cause = Cause::new(CauseKind::Edit, Likely, "It is new in the configuration.");
-    Some(cause.because("The state has no object at this address."))
+    let cause = cause.because("The state has no object at this address.");
+    let otherwise = message!(
+        "No edited line adds it. Either an earlier edit was merged and never applied, or the \
+         object has left the state, or this is another workspace than you think."
+    );
+    Some(configured::comes_or_goes(unit, subject, cause, otherwise))
 }
 
 #[cfg(test)]

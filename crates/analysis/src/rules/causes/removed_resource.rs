@@ -1,6 +1,7 @@
 //! An object that the configuration no longer has.
 
 use crate::rules::prelude::*;
+use crate::rules::shared::configured;
 
 pub const RULE: Rule = Rule::new(
     "removed-resource",
@@ -8,14 +9,23 @@ pub const RULE: Rule = Rule::new(
     Check::Object(check),
 );
 
-fn check(_: &Unit<'_>, subject: &Subject<'_>) -> Option<Cause> {
+fn check<'a>(unit: &Unit<'a>, subject: &Subject<'a>) -> Option<Cause> {
     if subject.change.action != Action::Delete {
         return None;
     }
+    let cause = from_plan(subject);
+    let otherwise = cause.explanation.clone().and(
+        "No edited line removes it. Either an earlier edit was merged and never applied, or it was \
+         made from a branch whose work this one lacks: then merge that first.",
+    );
+    Some(configured::comes_or_goes(unit, subject, cause, otherwise))
+}
+
+fn from_plan(subject: &Subject<'_>) -> Cause {
     // A stated reason is certain, but a rename would give the same one.
     if let Some(reason) = stated_reason(subject) {
         let evidence = "The plan gives this as its reason.";
-        return Some(Cause::new(CauseKind::Edit, Likely, reason).because(evidence));
+        return Cause::new(CauseKind::Edit, Likely, reason).because(evidence);
     }
     let explanation = if subject.config.is_some() && subject.address().key.is_none() {
         "It is still in the configuration, so the plan was probably made with `-destroy`."
@@ -23,7 +33,7 @@ fn check(_: &Unit<'_>, subject: &Subject<'_>) -> Option<Cause> {
         "The configuration no longer has this instance, or the plan was made with `-destroy`."
     };
     let evidence = "The plan gives no reason for the delete.";
-    Some(Cause::new(CauseKind::Edit, Likely, explanation).because(evidence))
+    Cause::new(CauseKind::Edit, Likely, explanation).because(evidence)
 }
 
 fn stated_reason(subject: &Subject<'_>) -> Option<Message> {

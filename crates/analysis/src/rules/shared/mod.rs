@@ -2,6 +2,7 @@
 
 pub mod blocks;
 pub mod cascade;
+pub mod configured;
 pub mod counters;
 pub mod create_first;
 pub mod defects;

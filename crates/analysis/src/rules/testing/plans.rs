@@ -3,14 +3,14 @@
 use std::io::Write;
 
 use serde_json::{Value, json};
-use whyplan_plan::{Address, Input, Mode};
+use whyplan_plan::{Address, Input, Mode, Role};
 
 /// In a [`Resource`], the value of a top-level attribute that is unknown.
 pub const UNKNOWN: &str = "(known after apply)";
 
 pub struct Plan {
     form: Form,
-    provider: Option<Input>,
+    beside: Vec<Input>,
 }
 
 enum Form {
@@ -25,8 +25,8 @@ pub fn text(printed: &str) -> Plan {
 
 impl Plan {
     fn new(form: Form) -> Self {
-        let provider = None;
-        Self { form, provider }
+        let beside = Vec::new();
+        Self { form, beside }
     }
 
     /// The same text with `new` in place of `old`, which must be there.
@@ -45,8 +45,39 @@ impl Plan {
     }
 
     pub fn provider(mut self, name: &str, version: &str) -> Self {
-        self.provider = Some(Input::provider_version(name, version));
+        self.beside.push(Input::provider_version(name, version));
         self
+    }
+
+    /// With `main.tf` beside it.
+    pub fn source(mut self, text: &str) -> Self {
+        self.beside
+            .push(Input::new(Some("main.tf".into()), text.into()));
+        self
+    }
+
+    pub fn diff(mut self, diff: &str) -> Self {
+        self.beside
+            .push(Input::in_role(Role::Edit, None, diff.into()));
+        self
+    }
+
+    pub fn unedited(self) -> Self {
+        self.diff("")
+    }
+
+    /// With `main.tf`, and the diff that put `new` in place of `old` on one of its lines.
+    #[track_caller]
+    pub fn edited(self, source: &str, old: &str, new: &str) -> Self {
+        let (line, number) = source
+            .lines()
+            .zip(1..)
+            .find(|(line, _)| line.contains(new))
+            .unwrap();
+        let earlier = line.replace(new, old);
+        let header = format!("--- a/main.tf\n+++ b/main.tf\n@@ -{number} +{number} @@");
+        self.source(source)
+            .diff(&format!("{header}\n-{earlier}\n+{line}\n"))
     }
 
     pub(super) fn inputs(&self) -> Vec<Input> {
@@ -55,7 +86,7 @@ impl Plan {
             Form::Bytes(bytes) => bytes.clone(),
         };
         let mut inputs = vec![Input::new(None, bytes)];
-        inputs.extend(self.provider.clone());
+        inputs.extend(self.beside.clone());
         inputs
     }
 

@@ -12,6 +12,10 @@ pub enum SourceKind {
     Variables,
     /// `.tfvars.json`.
     JsonVariables,
+    /// The list of installed modules.
+    Manifest,
+    /// A lock file that was found among sources. One that is given by itself applies to any plan.
+    Lock,
 }
 
 const ENDINGS: &[(&str, SourceKind)] = &[
@@ -19,6 +23,8 @@ const ENDINGS: &[(&str, SourceKind)] = &[
     (".tofu", SourceKind::Configuration),
     (".tf.json", SourceKind::JsonConfiguration),
     (".tofu.json", SourceKind::JsonConfiguration),
+    ("modules.json", SourceKind::Manifest),
+    (".terraform.lock.hcl", SourceKind::Lock),
     (".tfvars", SourceKind::Variables),
     (".tfvars.json", SourceKind::JsonVariables),
 ];
@@ -42,13 +48,13 @@ const BLOCKS: &[&str] = &[
 ];
 
 impl SourceKind {
-    pub(super) fn of_name(name: &str) -> Option<Self> {
+    pub fn of_name(name: &str) -> Option<Self> {
         let (_, kind) = ENDINGS.iter().find(|(ending, _)| name.ends_with(ending))?;
         Some(*kind)
     }
 
     /// Variables in JSON can be any object, so only a name tells those.
-    pub(super) fn of_content(text: &str) -> Option<Self> {
+    pub(crate) fn of_content(text: &str) -> Option<Self> {
         let code = after_comments(text);
         if let Some(inside) = code.strip_prefix('{') {
             let (key, _) = inside.trim_start().strip_prefix('"')?.split_once('"')?;
@@ -66,7 +72,13 @@ impl SourceKind {
     }
 
     /// Whether a file that is named as this kind can be one.
-    pub(super) fn fits(self, text: &str) -> bool {
+    pub(crate) fn fits(self, text: &str) -> bool {
+        if self == Self::Lock {
+            return false;
+        }
+        if self == Self::Manifest {
+            return text.contains("\"Modules\"");
+        }
         if self.is_json() {
             return text.trim_start().starts_with('{');
         }
@@ -75,8 +87,16 @@ impl SourceKind {
         is_only_comments || Self::of_content(text) == Some(self)
     }
 
-    pub(super) fn is_json(self) -> bool {
-        matches!(self, Self::JsonConfiguration | Self::JsonVariables)
+    pub(crate) fn is_json(self) -> bool {
+        !matches!(self, Self::Configuration | Self::Variables | Self::Lock)
+    }
+
+    pub fn is_configuration(self) -> bool {
+        matches!(self, Self::Configuration | Self::JsonConfiguration)
+    }
+
+    pub fn is_variables(self) -> bool {
+        matches!(self, Self::Variables | Self::JsonVariables)
     }
 }
 

@@ -1,0 +1,77 @@
+//! What a replacement of each resource would cost, where the input has a configuration and no plan.
+
+use whyplan_report::model::{Notice, NoticeKind};
+
+use super::fixes;
+use super::speller::Speller;
+use super::veil::{GONE, Values};
+use crate::judge::Judgement;
+use crate::message;
+use crate::message::{Mention, Message};
+use crate::subject::Subject;
+use crate::unit::Unit;
+
+const MOST_DEFECTS: usize = 3;
+
+pub fn notices(
+    unit: &Unit<'_>,
+    judgements: &[Judgement<'_>],
+    speller: &Speller<'_>,
+) -> Vec<Notice> {
+    let notice = |(subject, judgement): (&Subject<'_>, &Judgement<'_>)| Notice {
+        unit: speller.unit.clone(),
+        kind: NoticeKind::Outlook,
+        address: Some(speller.address(subject.address())),
+        message: match speller.veil.values {
+            Values::Shown => paragraphs(subject, judgement, speller).join("\n\n"),
+            Values::LeftOut => GONE.into(),
+        },
+    };
+    unit.subjects.iter().zip(judgements).map(notice).collect()
+}
+
+fn paragraphs(
+    subject: &Subject<'_>,
+    judgement: &Judgement<'_>,
+    speller: &Speller<'_>,
+) -> Vec<String> {
+    let mut paragraphs = Vec::new();
+    for risk in &judgement.risks {
+        paragraphs.push(format!(
+            "{}: {}",
+            risk.kind.label(),
+            speller.sentence(&risk.explanation)
+        ));
+    }
+    if paragraphs.is_empty() {
+        paragraphs.push(match subject.traits.guessed {
+            true => {
+                "whyplan has no facts about this type, so what that would cost is not known.".into()
+            }
+            false => "That has no known risk to data or service.".into(),
+        });
+    }
+    paragraphs.extend(defects(subject).map(|defect| speller.sentence(&defect)));
+    for fix in fixes::fixes(&judgement.fixes(subject), speller) {
+        paragraphs.push(format!("Fix: {}\n{}", fix.sentences(), fix.code));
+    }
+    paragraphs
+}
+
+fn defects<'s>(subject: &'s Subject<'_>) -> impl Iterator<Item = Message> + 's {
+    let release = &subject.release;
+    let defects = subject
+        .defects
+        .iter()
+        .filter(|defect| defect.affects(release) == Some(true));
+    defects.take(MOST_DEFECTS).map(|defect| {
+        let fixed = defect
+            .fixed
+            .as_ref()
+            .map(|fixed| message!("It is fixed in {fixed}.", fixed));
+        "This release has a known defect."
+            .mention()
+            .and(&defect.explanation)
+            .and(fixed)
+    })
+}
