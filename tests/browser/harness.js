@@ -78,7 +78,7 @@ export async function paste(page, text) {
 /** Chooses files of the corpus, or `{name, buffer}` objects, and waits for the outcome. */
 export async function choose(page, ...files) {
   const chosen = files.map((file) => (typeof file === "string" ? fixturePath(file) : { mimeType: "text/plain", ...file }));
-  await page.locator("input[type=file]").setInputFiles(chosen);
+  await page.locator("input[type=file]:not([webkitdirectory])").setInputFiles(chosen);
   await settled(page);
 }
 

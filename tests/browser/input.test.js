@@ -35,7 +35,7 @@ test("a plan can be typed, dropped or chosen, and a lock file added later sharpe
 test("the empty page shows the command, and each example opens with one click", async () => {
   const page = await app.open();
   assert.match(await page.locator("main").innerText(), /terraform show -json/);
-  assert.equal(await page.locator("input[type=file]").count(), 1);
+  assert.equal(await page.locator("input[type=file]:not([webkitdirectory])").count(), 1);
   const count = await page.getByTestId("example").count();
   const titles = new Set();
   for (let index = 0; index < count; index++) {

@@ -36,7 +36,7 @@ fn each_wrong_input_names_its_cause_and_the_right_command() {
     );
     assert_refused(br#"{"planned_values": {,}}"#, "line 1, column 21");
     assert_refused(b"Good morning", "No plan");
-    assert_refused(b"variable \"pin\" {}", "a source file but no plan");
+    assert_refused(b"variable \"pin\" {}", "sources but no plan");
     assert_refused(&fixture("aws/tag-drift/terraform.lock.hcl"), "no plan");
 }
 
@@ -103,12 +103,14 @@ fn a_later_major_format_and_deep_nesting_are_refused() {
 }
 
 #[test]
-fn a_source_beside_a_plan_gives_a_warning_and_changes_nothing_else() {
+fn a_source_that_does_not_fit_the_plan_gives_a_warning_and_changes_nothing_else() {
     let plan = fixture("aws/dynamodb-hash-key/plan.json");
     let mut report = try_report(&[&plan, b"pin = \"Walrus41Old\""]).unwrap();
     assert_eq!(
         report["warnings"].take(),
-        json!(["One input was recognised as a source file, and is not used in the reasoning."])
+        json!([
+            "The sources are not used, because no folder among them has this plan's resources. Give the root module's folder."
+        ])
     );
     let mut alone = try_report(&[&plan]).unwrap();
     alone["warnings"].take();

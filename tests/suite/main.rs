@@ -9,6 +9,7 @@ mod coexisting;
 mod comment;
 mod corpus;
 mod drift_advice;
+mod edits;
 mod fixes;
 mod forms;
 mod founding;

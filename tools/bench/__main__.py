@@ -7,7 +7,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench import measure
+from bench import measure, sources
 from bench.inputs import FULL_SIZES
 
 # These make plans of about 50 KB, 5 MB and 49 MB.
@@ -63,7 +63,9 @@ def print_tables(whyplan: str, folder: Path, runs: int) -> list[Row]:
     print_table(["The page", "Measured"], sizes)
     growth = [growth_row(whyplan, folder, kind, runs) for kind in FULL_SIZES]
     print_table(["Input", "CPU time at full size ÷ at a tenth"], growth)
-    return speed + sizes + growth
+    beside = [sources_row(whyplan, folder, runs)]
+    print_table(["Beside the plan", "Time added, ms"], beside)
+    return speed + sizes + growth + beside
 
 
 def page_rows(times: list[measure.PageTimes]) -> list[Row]:
@@ -107,6 +109,17 @@ def growth_row(whyplan: str, folder: Path, kind: str, runs: int) -> Row:
     files = [measure.write_input(folder, kind, part) for part in (size, size // 10)]
     full, tenth = measure.side_by_side([[whyplan, "--format=json", str(file)] for file in files], runs)
     return Row(f"{kind}, {size:,}", [ratio(full.cpu_ms, tenth.cpu_ms, "ms")], limit=MOST_GROWTH)
+
+
+def sources_row(whyplan: str, folder: Path, runs: int) -> Row:
+    plan, root, diff = sources.write(folder)
+    alone = [whyplan, "--format=json", str(plan)]
+    without, given = measure.side_by_side([alone, [*alone, str(root), f"--diff={diff}"]], runs)
+    return Row(
+        f"{sources.FILES:,} source files and a diff",
+        [whole(given.elapsed_ms - without.elapsed_ms)],
+        limit=1000,
+    )
 
 
 def print_table(headings: list[str], rows: list[Row]) -> None:

@@ -79,7 +79,7 @@ async function timeReview(page, plan) {
 /** @param {Page} page @param {string} plan */
 async function choose(page, plan) {
   const watcher = await page.evaluateHandle(watch);
-  await page.locator("input[type=file]").setInputFiles(plan);
+  await page.locator("input[type=file]:not([webkitdirectory])").setInputFiles(plan);
   return { watcher, verdictMs: await watcher.evaluate(({ verdictMs }) => verdictMs) };
 }
 

@@ -220,6 +220,7 @@ mod tests {
     fn a_constraint_settles_a_range_only_if_it_lies_on_one_side() {
         let before_5_32 = |constraint: &str| {
             let provider = Provider {
+                previous: None,
                 source: "aws".into(),
                 version: None,
                 constraints: vec![constraint.into()],

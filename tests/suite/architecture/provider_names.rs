@@ -9,8 +9,9 @@ use super::source::{Crate, files_matching, sample_crate};
 
 /// Some provider has each of these too, but in Rust they are the words of Terraform's language and
 /// of its formats for plans and state.
-const TERRAFORMS_OWN: &str = "actions address content data default description dynamic enabled \
-    expression false filename id instances key mode name object output outputs provider_name resources result schema \
+const TERRAFORMS_OWN: &str = "actions address alias all content data default description dynamic enabled \
+    expression false filename id instances key mode name object optional \
+    output outputs provider_name resources result schema \
     source state status timestamp true type value values variables version";
 /// Names of encodings and protocols, and English that whyplan has its own use for.
 const PLAIN_WORDS: &str = "base64 body created entry hex http instance public rule tag updated";

@@ -13,6 +13,7 @@ use super::evaluate::is_prose;
 use super::reach::{Doubt, Lead, LeadKind, Reach};
 use super::taken::through;
 use super::witness::Witness;
+use crate::content;
 use crate::diff::Delta;
 use crate::graph::Objects;
 use crate::subject::Subject;
@@ -28,9 +29,13 @@ pub struct Hunks {
     by_block: FxHashMap<String, Vec<Rc<ChangedLine>>>,
     /// Those that can feed a value unseen: all but a managed resource's own.
     feeding: Vec<Rc<ChangedLine>>,
+    /// Those of files that are no configuration, which an expression may read.
+    in_files: Vec<Rc<ChangedLine>>,
     /// Those of which it is not known what they are a part of.
     astray: Vec<Rc<ChangedLine>>,
     in_resources: Vec<Rc<ChangedLine>>,
+    /// Comments and spacing, which mean something if a heredoc began above their hunk.
+    perhaps_text: Vec<Rc<ChangedLine>>,
     /// The ends of the folders of local modules.
     module_folders: Vec<String>,
 }
@@ -39,6 +44,10 @@ impl Hunks {
     pub fn new(plan: &Plan, edit: &Edit) -> Self {
         let mut hunks = Self::default();
         let lines = edit.files.iter().flat_map(|file| &file.lines);
+        let may_be_text = |line: &&Rc<ChangedLine>| line.is_cosmetic && !line.has_all_keys;
+        hunks
+            .perhaps_text
+            .extend(lines.clone().filter(may_be_text).take(MOST_TRIED).cloned());
         let matters = |line: &&Rc<ChangedLine>| {
             !line.is_cosmetic && !is_prose(&line.file) && !line.file.ends_with(LOCK_FILE)
         };
@@ -57,7 +66,7 @@ impl Hunks {
                 Some(key) if key == "terraform" => &mut Vec::new(),
                 Some(_) if kind.is_some() => &mut hunks.feeding,
                 _ if kind.is_some() || line.is_hcl() => &mut hunks.astray,
-                _ => &mut hunks.feeding,
+                _ => &mut hunks.in_files,
             };
             list.push(line.clone());
             if let Some(key) = key {
@@ -101,8 +110,9 @@ pub struct Walk<'w, 'a> {
     way: Vec<Rc<str>>,
     seen: FxHashSet<(usize, String)>,
     used: Vec<(Address, Path)>,
-    /// The way leads through something that the plan does not show, such as a local or a file.
+    /// The way leads through something that the plan does not show, such as a local.
     is_hidden: bool,
+    may_read_file: bool,
 }
 
 impl<'w, 'a> Walk<'w, 'a> {
@@ -124,6 +134,7 @@ impl<'w, 'a> Walk<'w, 'a> {
             seen: FxHashSet::default(),
             used: Vec::new(),
             is_hidden: plan.config.is_none(),
+            may_read_file: false,
         }
     }
 
@@ -173,7 +184,53 @@ impl<'w, 'a> Walk<'w, 'a> {
             // It may be in a `dynamic` block.
             None => self.is_hidden |= delta.path.len() > 1 && !subject.is_label(delta),
         }
-        self.conclude(&delta.after)
+        // Plan JSON names no functions, so any document may come from a file.
+        let is_document = |value: &Value| {
+            content::document(value).is_some()
+                || value
+                    .text()
+                    .is_some_and(|text| content::unwrap(text).text.contains('\n'))
+        };
+        let has_files = !self.hunks.in_files.is_empty();
+        self.may_read_file |= has_files
+            && (subject.traits.hashed.matches(&delta.dotted)
+                || is_document(&delta.before)
+                || is_document(&delta.after));
+        let in_text = self.in_text(delta);
+        self.conclude(&delta.after).or(|| in_text)
+    }
+
+    /// What reads as a comment or as spacing may be a line of the attribute's text.
+    fn in_text(&self, delta: &Delta) -> Reach {
+        let lines = &self.hunks.perhaps_text;
+        if lines.is_empty() {
+            return Reach::Clear;
+        }
+        let texts = [&delta.before, &delta.after]
+            .map(|side| content::unwrap(side.text().unwrap_or_default()).text);
+        let is_in_text = |line: &&Rc<ChangedLine>| {
+            let [old, new] = [0, 1].map(|side| line.text(side).trim());
+            let is_only_in = |own: &str, side: usize| {
+                !own.is_empty() && texts[side].contains(own) && !texts[1 - side].contains(own)
+            };
+            is_only_in(old, 0) || is_only_in(new, 1)
+        };
+        if let Some(line) = lines.iter().find(is_in_text) {
+            return Reach::Edited(Lead::at(line, LeadKind::Loose));
+        }
+        let is_veiled =
+            self.subject.traits.hashed.matches(&delta.dotted) || delta.after.is_hidden();
+        let own_block = block_key(self.subject.address());
+        let is_own = |line: &&Rc<ChangedLine>| {
+            line.block
+                .as_ref()
+                .is_some_and(|words| words.join(".") == own_block)
+        };
+        let may_be_inside = is_veiled || texts[1].contains('\n');
+        let own = lines.iter().find(is_own).filter(|_line| may_be_inside);
+        own.map_or(Reach::Clear, |line| {
+            Reach::Unknown(Doubt::Nearby(line.clone()))
+        })
     }
 
     pub fn of_object(mut self) -> Reach {
@@ -249,6 +306,7 @@ impl<'w, 'a> Walk<'w, 'a> {
         let unseen = [
             (&hunks.astray, true),
             (&hunks.feeding, self.is_hidden),
+            (&hunks.in_files, self.is_hidden || self.may_read_file),
             (&hunks.in_resources, !shows_references && self.is_hidden),
         ];
         let unseen = unseen
@@ -383,7 +441,7 @@ impl<'w, 'a> Walk<'w, 'a> {
         modules: &[ModuleStep],
         each: Option<&(&'a Expression, String)>,
     ) {
-        self.is_hidden |= expression.constant.is_none() && expression.references.is_empty();
+        self.may_read_file |= expression.constant.is_none() && expression.references.is_empty();
         for reference in &expression.references {
             if self.seen.len() > MOST_REFERENCES {
                 self.is_hidden = true;
@@ -417,7 +475,7 @@ impl<'w, 'a> Walk<'w, 'a> {
         }
         match (kind, modules.split_last().zip(root.call(modules))) {
             ("count" | "terraform" | "self", _) => {}
-            ("path", _) => self.is_hidden = true,
+            ("path", _) => self.may_read_file = true,
             ("each", _) => {
                 if let Some((collection, block)) = each.filter(|_each| name == "value") {
                     self.take(block, modules, |line| sets("for_each", line));

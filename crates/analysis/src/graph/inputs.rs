@@ -252,6 +252,7 @@ impl<'a> Tracer<'_, 'a> {
         } else {
             Written::NotSet
         };
+        input.location = declared.and_then(|variable| variable.location.as_deref());
         let value = declared.and_then(|variable| variable.value.as_ref());
         self.inputs.push(input.holding(value, path));
     }

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::rc::Rc;
 
-use whyplan_plan::Action;
+use whyplan_plan::{Action, Value};
 
-use super::causes::weight;
+use super::weight::weight;
 use crate::edits::{Doubt, Edits, Lead, LeadKind, Reach};
 use crate::findings::{Cause, Causes, Follows, Role};
 use crate::subject::Subject;
@@ -106,6 +106,8 @@ fn parts<'a>(
     };
     let mut parts: Vec<Part> = explained.into_iter().filter_map(of_attribute).collect();
 
+    clear_twins(subject, &mut parts);
+
     let has_two_sides =
         !change.before.is_null() && !change.after.is_null() && change.action != Action::Read;
     let is_traced = |role: &Role| {
@@ -141,6 +143,36 @@ fn parts<'a>(
         parts.push(part(None, of_object(), None));
     }
     parts
+}
+
+/// A block that only repeats the old or the new value of an attribute, as a table's does its key,
+/// comes from where that does.
+fn clear_twins(subject: &Subject<'_>, parts: &mut [Part]) {
+    let delta_of = |part: &Part| Some(&subject.deltas[part.delta?]);
+    let is_clear =
+        |part: &&Part| matches!(part.standing, Standing::Clear) && part.owners.is_empty();
+    let cleared = parts.iter().filter(is_clear).filter_map(delta_of);
+    let cleared: Vec<_> = cleared
+        .filter_map(|delta| delta.before.as_str().zip(delta.after.as_str()))
+        .collect();
+    for part in parts {
+        let Some(delta) = delta_of(part).filter(|delta| delta.is_element()) else {
+            continue;
+        };
+        let holds = |block: &Value, text: &str| {
+            block
+                .entries()
+                .any(|(_, entry)| entry.as_str() == Some(text))
+        };
+        let repeats = |(old, new): &(&str, &str)| {
+            (delta.after.is_null() && holds(&delta.before, old))
+                || (delta.before.is_null() && holds(&delta.after, new))
+        };
+        if matches!(part.standing, Standing::Unknown(Doubt::Unseen)) && cleared.iter().any(repeats)
+        {
+            part.standing = Standing::Clear;
+        }
+    }
 }
 
 /// Hands each change's standing on to those that take its values. A standing only rises, so each

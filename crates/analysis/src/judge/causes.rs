@@ -1,8 +1,9 @@
 //! Finds a cause for each attribute. A change takes the cause of the attribute that matters most.
 
 use whyplan_plan::Action;
-use whyplan_report::kinds::{CauseKind, Confidence};
+use whyplan_report::kinds::CauseKind;
 
+use super::weight::weight;
 use crate::diff::Delta;
 use crate::findings::{Cause, Causes, Role};
 use crate::graph::Configured;
@@ -146,32 +147,6 @@ fn is_minor(attribute: &Attribute<'_>) -> bool {
     let is_substantial =
         |other: &Delta| !other.is_between_zeros() && (other.forces || !other.after.is_unknown());
     delta.is_between_zeros() && (subject.is_replace() || subject.deltas.iter().any(is_substantial))
-}
-
-/// How much an attribute matters: what forces, then what disturbs, then what surprises.
-pub fn weight(subject: &Subject<'_>, delta: &Delta, cause: &Cause) -> impl Ord + use<> {
-    let surprise = match cause.kind {
-        CauseKind::Edit if cause.confidence == Confidence::Certain => 5,
-        CauseKind::ProviderBug => 7,
-        CauseKind::Edit | CauseKind::Readdress | CauseKind::Forced => 4,
-        CauseKind::Unknown | CauseKind::Unfamiliar(_) => 2,
-        CauseKind::ProviderDefault => 1,
-        CauseKind::Equivalent => 0,
-        // It moved with no edit of its own: a sound sign outranks an edit, a weak one does not.
-        _ if cause.confidence == Confidence::Possible => 3,
-        _ => 6,
-    };
-    let traits = &subject.traits;
-    let disturbs = traits.restarts.matches(&delta.dotted) || traits.one_way.matches(&delta.dotted);
-    (
-        delta.forces,
-        cause.kind != CauseKind::Equivalent,
-        !delta.is_between_zeros(),
-        disturbs,
-        !subject.is_label(delta),
-        surprise,
-        cause.confidence,
-    )
 }
 
 /// What a revision keeps of an earlier finding stays that rule's.

@@ -6,6 +6,7 @@ mod chains;
 mod risks;
 mod severity;
 mod tags;
+mod weight;
 
 use whyplan_report::kinds::{CauseKind, Severity};
 

@@ -4,5 +4,7 @@
 mod config;
 mod explain;
 mod gate;
+mod pull_requests;
+mod since;
 mod streams;
 mod support;

@@ -104,16 +104,28 @@ fn key_of(content: &str) -> Option<Text> {
 }
 
 fn code_of(content: &str) -> String {
-    let (mut code, mut is_quoted, mut is_escaped) = (String::new(), false, false);
+    // The quotes and braces that are open. A string may hold an expression, and that a string.
+    let (mut code, mut open, mut is_escaped) = (String::new(), Vec::new(), false);
+    let mut strings = 0;
     for (at, letter) in content.char_indices() {
-        let rest = &content[at..];
-        let is_comment = rest.starts_with('#') || rest.starts_with("//");
-        if !is_quoted && is_comment {
-            break;
+        let (rest, is_quoted) = (&content[at..], open.last() == Some(&'"'));
+        match letter {
+            '#' | '/' if strings == 0 && (letter == '#' || rest.starts_with("//")) => break,
+            '"' if is_escaped => {}
+            '"' if is_quoted => {
+                open.pop();
+                strings -= 1;
+            }
+            '"' => {
+                open.push(letter);
+                strings += 1;
+            }
+            '{' if !is_quoted || code.ends_with(['$', '%']) => open.push(letter),
+            '}' if !is_quoted => _ = open.pop(),
+            _ => {}
         }
-        is_quoted ^= letter == '"' && !is_escaped;
         is_escaped = letter == '\\' && !is_escaped;
-        if is_quoted || !letter.is_whitespace() {
+        if strings > 0 || !letter.is_whitespace() {
             code.push(letter);
         }
     }

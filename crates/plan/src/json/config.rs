@@ -46,9 +46,14 @@ fn module(mut json: Fields<'_>, constants: &mut Vec<Value>) -> Result<Module, Pr
         let default: Value = variable.take_or_default("default")?;
         keep_constant(&name, &default, sensitive, constants);
         let value = (!sensitive).then_some(default);
-        module
-            .variables
-            .insert(name.into(), Variable { sensitive, value });
+        module.variables.insert(
+            name.into(),
+            Variable {
+                sensitive,
+                value,
+                location: None,
+            },
+        );
     }
     for (name, mut output) in json.take_named("outputs")? {
         let expression = output

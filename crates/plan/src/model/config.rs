@@ -47,6 +47,8 @@ pub struct Variable {
     pub sensitive: bool,
     /// In the root module, what the run gave it. In any other, its default.
     pub value: Option<Value>,
+    /// The line that gives a variable of the root module its value.
+    pub location: Option<Rc<Location>>,
 }
 
 /// Arguments and nested blocks by name.

@@ -409,7 +409,7 @@ fn key_name(key: &ObjectKey) -> Option<Text> {
     }
 }
 
-fn constant(value: &hcl::Expression) -> Option<Value> {
+pub(super) fn constant(value: &hcl::Expression) -> Option<Value> {
     Some(match value {
         hcl::Expression::Null(_) => Value::Null,
         hcl::Expression::Bool(flag) => Value::Bool(*flag.value()),

@@ -4,6 +4,7 @@ mod config;
 mod layout;
 mod root;
 mod tree;
+mod variables;
 
 use std::rc::Rc;
 
@@ -38,7 +39,8 @@ pub(crate) fn attach(plan: &mut Plan, tree: &Rc<Tree>, hints: &[String]) -> Opti
         }
     };
     let sources = Sources::new(tree.clone(), root, plan.tool);
-    let config = read_config(&sources, plan);
+    let mut config = read_config(&sources, plan);
+    variables::locate(&sources, &mut config, &plan.variables);
     plan.has_sources = true;
     if !is_saved {
         let shown = plan.config.take();

@@ -1,6 +1,6 @@
 //! Each input lands in the place of its role, and none is dropped in silence.
 
-use whyplan_plan::{Input, Record, Role, SourceKind};
+use whyplan_plan::{Input, Record, Role};
 
 use crate::support::{PLAN, file, fixture, given, paste, refusal};
 
@@ -17,34 +17,28 @@ fn stated(role: Role, content: impl Into<Vec<u8>>) -> Input {
 
 #[test]
 fn a_source_is_told_by_its_content_whatever_its_name() {
-    for (text, kind) in [
-        (CONFIGURATION, SourceKind::Configuration),
-        ("locals {\n  broken = [\n", SourceKind::Configuration),
-        (VARIABLES, SourceKind::Variables),
-        (r#"{"resource":{"a_b":{}}}"#, SourceKind::JsonConfiguration),
-    ] {
-        let given = given([paste(PLAN), paste(text)]);
-        assert_eq!(
-            (given.sources[0].kind, given.sources[0].text.as_str()),
-            (kind, text)
-        );
+    for text in [CONFIGURATION, r#"{"resource":{"a_b":{"c":{}}}}"#] {
+        let given = given([paste(DELETE), paste(text), paste(VARIABLES)]);
         assert_eq!(given.plans.len(), 1);
+        let root = given.plans[0].config.as_ref().unwrap();
+        assert!(root.resources.contains_key("a_b.c"), "{text}");
     }
+    let given = given([paste(PLAN), paste("locals {\n  broken = [\n")]);
+    assert!(given.plans[0].notes[0].contains("cannot be parsed at line"));
 }
 
 #[test]
 fn a_name_settles_what_content_leaves_open() {
     let heredoc = "locals {\n  note = <<EOT\n- a = b -> c\nEOT\n}\n";
-    for (name, text, kind) in [
-        ("a.tofu", "# Nothing yet\n", SourceKind::Configuration),
-        ("a.tf", heredoc, SourceKind::Configuration),
-        ("a.tf.json", r#"{"data":{}}"#, SourceKind::JsonConfiguration),
-        ("a.tfvars.json", r#"{"pin":1}"#, SourceKind::JsonVariables),
+    for (name, text) in [
+        ("a.tofu", "# Nothing yet\n"),
+        ("a.tf", heredoc),
+        ("a.tf.json", r#"{"data":{}}"#),
+        ("a.tfvars.json", r#"{"pin":1}"#),
     ] {
-        let given = given([paste(PLAN), file(name, text)]);
-        assert_eq!(
-            (given.sources[0].kind, given.plans.len()),
-            (kind, 1),
+        let given = given([paste(PLAN), file(name, text), file("b.tf", CONFIGURATION)]);
+        assert!(
+            given.plans.len() == 1 && given.plans[0].has_sources,
             "{name}"
         );
     }
@@ -64,7 +58,7 @@ fn a_plan_is_never_taken_for_a_source_or_an_edit() {
     ] {
         let given = given([input]);
         assert!(!given.plans[0].changes.is_empty());
-        assert!(given.sources.is_empty() && given.edits.is_empty());
+        assert!(!given.plans[0].has_sources && given.edits.is_empty());
     }
 }
 
@@ -89,16 +83,16 @@ fn a_diff_is_the_edit_even_where_its_lines_look_like_a_plans_or_a_lock_files() {
     let renaming = "diff --git a/a b/b\nsimilarity index 100%\nrename from a\nrename to b\n";
     for diff in [DIFF, &DIFF.replace('\n', "\r\n"), of_lock_file, renaming] {
         let given = given([paste(PLAN), paste(diff)]);
-        assert_eq!((given.edits[0].diff.as_str(), given.plans.len()), (diff, 1));
-        assert_eq!(given.plans[0].providers, []);
+        assert_eq!((given.edits[0].files.len(), given.plans.len()), (1, 1));
     }
 }
 
 #[test]
 fn a_stated_edit_may_be_empty_but_may_be_nothing_else() {
-    assert_eq!(
-        given([paste(PLAN), stated(Role::Edit, "")]).edits[0].diff,
-        ""
+    assert!(
+        given([paste(PLAN), stated(Role::Edit, "")]).edits[0]
+            .files
+            .is_empty()
     );
     let error = refusal([paste(PLAN), stated(Role::Edit, CONFIGURATION)]);
     assert!(
@@ -133,7 +127,6 @@ fn an_earlier_plan_is_kept_apart_in_any_form() {
         expected.map(|(was_applied, form)| (was_applied, form.to_owned()))
     );
     assert!(given.plans.len() == 1 && given.plans[0].changes.is_empty());
-    assert!(given.plans[0].notes[0].contains("earlier plans, and are not used"));
     assert!(refusal([paste(PLAN), stated(against, "Terraform v1.5.7")]).contains("No plan"));
 }
 
@@ -150,29 +143,16 @@ fn provider_versions_are_kept_and_joined_to_the_plan() {
 }
 
 #[test]
-fn a_note_names_what_is_not_used_and_quotes_none_of_it() {
-    let sources = ["a`\n.tf", "b.tf", "c.tf", "d.tf"].map(|name| file(name, CONFIGURATION));
-    let given = given([paste(PLAN), paste(DIFF)].into_iter().chain(sources));
-    assert_eq!(
-        given.plans[0].notes,
-        [
-            "`a??.tf`, `b.tf`, `c.tf` and 1 more were recognised as source files, and are not used in the reasoning.",
-            "One input was recognised as a diff, and is not used in the reasoning.",
-        ]
-    );
-}
-
-#[test]
 fn with_no_plan_the_error_says_what_was_given() {
     for (inputs, start) in [
         (
             vec![file("a.tfvars", VARIABLES)],
-            "a.tfvars: The input holds a source file but no plan",
+            "The input holds sources but no plan",
         ),
         (vec![paste(DIFF)], "The input holds a diff but no plan"),
         (
-            vec![paste(CONFIGURATION), paste(VARIABLES), paste(DIFF)],
-            "The input holds source files and a diff but no plan",
+            vec![file("a.tf", CONFIGURATION), paste(VARIABLES), paste(DIFF)],
+            "The input holds sources and a diff but no plan",
         ),
     ] {
         let error = refusal(inputs);

@@ -13,6 +13,8 @@ use super::context::{Context, Side};
 use super::functions::{self, LONGEST_TEXT};
 use crate::edits::term::{Form, Term};
 
+const EXACT_DIGITS: usize = 15;
+
 /// One step of a traversal.
 pub(super) enum Access {
     Name(Text),
@@ -93,7 +95,14 @@ impl Reader<'_, '_> {
             Expression::Null(_) => Term::scalar(Value::Null),
             Expression::Bool(truth) => Term::switch(*truth.value()),
             Expression::Number(number) => {
-                Term::scalar(Value::Number(number.value().to_string().into()))
+                // The parser rounds a long number, so two that differ would pass for one.
+                let rounded = number.value().to_string();
+                let written = number
+                    .as_repr()
+                    .filter(|_written| rounded.len() > EXACT_DIGITS);
+                Term::scalar(Value::Number(
+                    written.map_or(&*rounded, |written| written).into(),
+                ))
             }
             Expression::String(text) => Term::string(text.value()),
             Expression::Array(items) => Term::list(items.iter().map(|item| self.term(item))),
@@ -199,15 +208,15 @@ impl Reader<'_, '_> {
             .map(|element| self.element(element))
             .collect();
         if let ([only], Some(Element::Interpolation(_))) = (&parts[..], template.iter().next()) {
-            return only.clone().chosen("template", Vec::new());
+            return only.clone().chosen("interpolation", Vec::new());
         }
         let texts: Option<Vec<&str>> = parts.iter().map(Term::text).collect();
         match texts
             .map(|texts| texts.concat())
             .filter(|text| text.len() <= LONGEST_TEXT)
         {
-            Some(text) => Term::worked(Value::string(&text), "template", parts),
-            None => Term::opaque("template", parts),
+            Some(text) => Term::worked(Value::string(&text), "interpolation", parts),
+            None => Term::opaque("interpolation", parts),
         }
     }
 

@@ -82,7 +82,10 @@ resource "aws_launch_template" "web" {
     }
 
     #[test]
-    fn a_lookup_of_one_fixed_image_does_not_float() {
-        assert_quiet(&RULE, text(PLAN).source(&SOURCE.replace("true", "false")));
+    fn a_lookup_that_the_argument_does_not_use_is_not_blamed() {
+        assert_quiet(
+            &RULE,
+            text(PLAN).source(&SOURCE.replace("data.aws_ami.base.id", "var.image")),
+        );
     }
 }

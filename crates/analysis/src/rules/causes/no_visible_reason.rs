@@ -9,7 +9,8 @@ pub const RULE: Rule = Rule::new(
 );
 
 fn check(unit: &Unit<'_>, subject: &Subject<'_>) -> Cause {
-    let shows_nothing = subject.deltas.is_empty() && unit.plan.config.is_none();
+    let shows_nothing =
+        subject.deltas.is_empty() && (unit.plan.config.is_none() || unit.plan.has_sources);
     let explanation = if shows_nothing || subject.change.before.is_hidden() {
         message!(
             "The input shows no attribute that changes; {show} of the saved plan would.",

@@ -17,7 +17,13 @@ fn check(review: &Review<'_>) -> Option<Risk> {
     if !plan.gaps.contains(&Gap::Targeted) || subject.change.action == Action::NoOp {
         return None;
     }
-    let risk = if plan.config.is_none() && subject.is_replace() {
+    let may_be_used = match plan.config {
+        Some(_) => {
+            subject.deltas.is_empty() && !review.unit.graph.usages(subject.address()).is_empty()
+        }
+        None => true,
+    };
+    let risk = if may_be_used && subject.is_replace() {
         let explanation = "`-target` leaves out whatever refers to this resource, and that keeps \
                            the old values until a full apply.";
         Risk::new(RiskKind::SecondApply, Severity::Low, Possible, explanation)

@@ -133,6 +133,9 @@ pub fn where_it_is_set(input: &Input<'_>, arguments: Message) -> Message {
         let block = hcl::existing_block("locals".mention(), arguments);
         return hcl::lines([blocks::place(input.set_in(), input.location), block]);
     }
+    if input.location.is_some() {
+        return hcl::lines([blocks::place(&[], input.location), arguments]);
+    }
     let place = "Where the variable gets its value: a .tfvars file, -var or its default";
     hcl::lines([hcl::comment(place), arguments])
 }
