@@ -14,7 +14,7 @@ test("in Firefox, a saved plan gives its verdict, cause and fix, and a second pl
   await page.goto(site.url);
   await (await page.waitForSelector("input[type=file]")).uploadFile(fixturePath("founding/imagebuilder-component-4.23/plan.tfplan"));
   await page.waitForSelector("[data-testid=verdict]");
-  assert.match(await page.$eval("main", (main) => main.textContent), /destroys a published version[^]*An edit to data[^]*skip_destroy = true/);
+  assert.match(await page.$eval("main", (main) => main.textContent), /destroys a published version[^]*A likely edit to data[^]*skip_destroy = true/);
 
   await (await page.$("input[type=file]")).uploadFile(fixturePath("aws/rds-encryption-replace/plan.json"));
   await page.waitForFunction(() => document.querySelector("[data-testid=verdict]")?.textContent.includes("aws_db_instance.orders"));

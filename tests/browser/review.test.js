@@ -10,7 +10,7 @@ after(() => app.stop());
 const MIXED = planFile([
   entry("module.data.aws_db_instance.orders", ["delete"], { skip_final_snapshot: true }, null),
   entry("module.web.aws_instance.app", ["update"], { instance_type: "t3.small" }, { instance_type: "t3.large" }),
-  entry("module.web.aws_s3_bucket.logs", ["update"], { tags: { a: "1" } }, { tags: { a: "2" } }),
+  entry("module.web.aws_s3_bucket.logs", ["update"], { tags: { Owner: "1" } }, { tags: { Owner: "2" } }),
   entry("aws_iam_policy.read", ["update"], { policy: '{"a":1,"b":2}' }, { policy: '{"b":2,"a":1}' }),
   entry("aws_sqs_queue.jobs", ["create"], null, { name: "jobs" }),
 ]);
@@ -146,7 +146,7 @@ test("the keyboard reaches search, stories, changes and help", async () => {
   assert.match(await focused(page), /orders is destroyed/);
   await page.keyboard.press("Enter");
   await page.keyboard.press("j");
-  assert.match(await focused(page), /An edit to instance_type/);
+  assert.match(await focused(page), /A change to instance_type/);
   await page.keyboard.press("k");
   assert.match(await focused(page), /orders is destroyed/);
   await page.keyboard.type("/jobs?");
