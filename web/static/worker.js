@@ -1,8 +1,6 @@
 // Feeds the files of one job to web/worker, which runs the analysis.
 /* global wasm_bindgen, folder */
 
-const CHUNK_BYTES = 1 << 20;
-
 importScripts(`${folder}whyplan-worker.js`);
 const loaded = wasm_bindgen({ module_or_path: `${folder}whyplan-worker_bg.wasm` });
 
@@ -34,9 +32,8 @@ async function run(files, versions, isUnedited, leavesOutValues) {
  * @param {(chunk: Uint8Array) => void} take
  */
 async function readChunks(content, take) {
-  for (let start = 0; start < content.size; start += CHUNK_BYTES) {
-    take(new Uint8Array(await content.slice(start, start + CHUNK_BYTES).arrayBuffer()));
-  }
+  const reader = content.stream().getReader();
+  for (let read = await reader.read(); !read.done; read = await reader.read()) take(read.value);
 }
 
 /**

@@ -2,6 +2,7 @@
 
 mod changes;
 mod config;
+mod direct;
 mod document;
 mod fields;
 mod lazy;

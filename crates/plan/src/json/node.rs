@@ -23,7 +23,7 @@ impl<'a> Node<'a> {
 
     pub fn string(self) -> Option<Cow<'a, str>> {
         let inside = self.0.strip_prefix('"')?.strip_suffix('"')?;
-        if !inside.contains('\\') {
+        if memchr::memchr(b'\\', inside.as_bytes()).is_none() {
             return Some(Cow::Borrowed(inside));
         }
         // Half of a surrogate pair is no text, so such a string stays as it is written.
@@ -79,7 +79,7 @@ impl<'de> Deserialize<'de> for Node<'de> {
     }
 }
 
-pub(super) fn next_key<'de, A: MapAccess<'de>>(
+fn next_key<'de, A: MapAccess<'de>>(
     map: &mut A,
 ) -> Result<Option<Cow<'de, str>>, A::Error> {
     Ok(map.next_key::<Node<'de>>()?.and_then(Node::string))

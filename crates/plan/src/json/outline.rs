@@ -4,9 +4,10 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
-use super::node::{Node, next_key};
+use super::node::Node;
 use crate::error::Problem;
 
 pub(super) type Entries<'a> = Vec<(Cow<'a, str>, Outline<'a>)>;
@@ -19,6 +20,10 @@ pub(super) enum Outline<'a> {
     Misfit,
     Null,
 }
+
+/// A field of the frame.
+#[derive(Deserialize)]
+struct Name<'a>(#[serde(borrow)] Cow<'a, str>);
 
 /// The parts of the frame.
 #[derive(Clone, Copy)]
@@ -113,7 +118,7 @@ impl<'de> Visitor<'de> for Part {
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
         let mut entries = Vec::with_capacity(8);
-        while let Some(name) = next_key(&mut map)? {
+        while let Some(Name(name)) = map.next_key()? {
             let outline = match self.field(&name) {
                 Some(part) => map.next_value_seed(part)?,
                 None => match map.next_value::<Node<'de>>()? {

@@ -1,5 +1,6 @@
 //! JSON to [`Value`], with the plan's mirrors of unknown and sensitive marks folded in.
 
+use super::direct;
 use super::node::Node;
 use crate::model::{Map, Value};
 
@@ -12,18 +13,22 @@ impl Value {
 }
 
 impl Node<'_> {
-    /// It goes one level at a time, because serde_json keeps a number's digits only unparsed.
     pub fn to_value(self) -> Value {
+        direct::parse(self.text()).unwrap_or_else(|| self.level_by_level())
+    }
+
+    /// Slower, but serde_json keeps any number's digits only unparsed.
+    fn level_by_level(self) -> Value {
         if let Some(text) = self.string() {
             return Value::String(text.into());
         }
         if let Some(items) = self.items() {
-            return Value::List(items.into_iter().map(Self::to_value).collect());
+            return Value::List(items.into_iter().map(Self::level_by_level).collect());
         }
         if let Some(entries) = self.entries() {
             let entries = entries
                 .into_iter()
-                .map(|(key, node)| (key.into(), node.to_value()));
+                .map(|(key, node)| (key.into(), node.level_by_level()));
             return Value::Map(entries.collect());
         }
         match self.text() {
