@@ -14,6 +14,7 @@
 
 mod content;
 mod diff;
+mod direction;
 mod edits;
 mod findings;
 mod graph;

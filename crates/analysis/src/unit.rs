@@ -4,6 +4,7 @@ use whyplan_knowledge::Knowledge;
 use whyplan_plan::{Action, Edit, OutputChange, Plan, ResourceChange, Value};
 
 use crate::diff::{self, Delta};
+use crate::direction::Compass;
 use crate::edits::Edits;
 use crate::graph::Graph;
 use crate::subject::{self, Subject};
@@ -18,6 +19,7 @@ pub struct Unit<'a> {
     /// The deltas of each of `plan.outputs`.
     pub outputs: &'a [Vec<Delta>],
     pub graph: Graph<'a>,
+    pub compass: Compass<'a>,
     /// `None` if no diff was given.
     pub edits: Option<Edits<'a>>,
 }
@@ -41,6 +43,7 @@ impl<'a> Unit<'a> {
             drift: &differences.drift,
             outputs: &differences.outputs,
             graph: Graph::new(plan, &differences.subjects, knowledge),
+            compass: Compass::new(&differences.subjects, knowledge),
             edits: edit.map(|edit| Edits::new(plan, edit, knowledge)),
         }
     }

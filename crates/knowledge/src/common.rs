@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use whyplan_plan::Tool;
 
+use crate::direction::{Access, Directions};
 use crate::guess::Words;
 use crate::ids::Ids;
 use crate::pattern::{Condition, Patterns, Reasons};
@@ -46,6 +47,8 @@ pub struct Common {
     pub policy: Policy,
     pub secrets: SecretSigns,
     pub safety: Safety,
+    pub access: Access,
+    pub(crate) harm: Directions,
     first_releases: FirstReleases,
     pub(crate) type_suffixes: Vec<String>,
     pub(crate) guess: Words,

@@ -8,6 +8,7 @@
 mod changelog;
 mod common;
 mod defect;
+mod direction;
 mod guess;
 mod ids;
 #[cfg(test)]
@@ -30,6 +31,7 @@ use whyplan_plan::Value;
 pub use crate::changelog::{Lead, LeadKind};
 pub use crate::common::{Common, Policy};
 pub use crate::defect::Defect;
+pub use crate::direction::{Access, Directions, Firewall, Grant, Harm, Setting};
 use crate::pack::Pack;
 pub use crate::pack::{Facts, ProviderFacts};
 pub use crate::pattern::{Condition, Patterns, Reasons, glob};
@@ -115,6 +117,17 @@ impl Knowledge {
             .chain(&self.team.defect)
             .filter(|defect| defect.resources.iter().any(|name| name == resource_type))
             .collect()
+    }
+
+    /// A team's come first, then the provider's, and then those that go by names alone.
+    pub fn directions(
+        &self,
+        resource_type: &str,
+    ) -> impl Iterator<Item = &Directions> + Clone + use<'_> {
+        let own = self.pack(resource_type).map(|pack| &pack.harm);
+        [Some(&self.team.harm), own, Some(&self.common.harm)]
+            .into_iter()
+            .flatten()
     }
 
     pub fn leads(&self, resource_type: &str) -> &[Lead] {

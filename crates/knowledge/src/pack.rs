@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use crate::changelog::Lead;
 use crate::defect::Defect;
+use crate::direction::Directions;
 use crate::traits::{Lookup, Traits};
 use crate::words::{Phrase, Term};
 
@@ -17,6 +18,7 @@ pub(crate) struct Pack {
     pub resource: BTreeMap<String, Traits>,
     pub lookup: BTreeMap<String, Lookup>,
     pub defect: Vec<Defect>,
+    pub harm: Directions,
     /// Sorted by type.
     pub lead: Vec<Lead>,
 }
@@ -39,6 +41,7 @@ pub struct Facts {
     pub(crate) resource: BTreeMap<String, Traits>,
     pub(crate) lookup: BTreeMap<String, Lookup>,
     pub(crate) defect: Vec<Defect>,
+    pub(crate) harm: Directions,
 }
 
 impl Pack {

@@ -33,6 +33,18 @@ impl Patterns {
     pub fn matches(&self, dotted: &str) -> bool {
         self.0.iter().any(|pattern| covers(pattern, dotted))
     }
+
+    /// Whether a pattern names this very path, and not one above it.
+    pub fn names(&self, dotted: &str) -> bool {
+        let at_top = |pattern: &Term| {
+            pattern
+                .strip_prefix("*.")
+                .is_some_and(|rest| glob(rest, dotted))
+        };
+        self.0
+            .iter()
+            .any(|pattern| glob(pattern, dotted) || at_top(pattern))
+    }
 }
 
 impl<T> Reasons<T> {

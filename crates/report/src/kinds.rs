@@ -79,9 +79,11 @@ vocabulary! {
     /// What can go wrong, gravest first.
     RiskKind {
         DataLoss = "data-loss", "Data loss";
+        Exposure = "exposure", "Exposure";
         Downtime = "downtime", "Downtime";
         ApplyFailure = "apply-failure", "Apply fails";
         AccessLoss = "access-loss", "Access loss";
+        ProtectionLoss = "protection-loss", "Protection loss";
         IdentityChange = "identity-change", "Identity change";
         VersionLoss = "version-loss", "Version loss";
         Rollback = "rollback", "Rollback";

@@ -12,6 +12,7 @@ pub use crate::kinds::NoticeKind;
 use crate::kinds::{
     Action, CauseKind, Confidence, Edit, Form, Language, Order, RiskKind, Severity, VersionKind,
 };
+use crate::prose::{code, list};
 use crate::vocabulary::{open, open_optional};
 
 macro_rules! records {
@@ -151,6 +152,12 @@ records! {
         /// whyplan has no facts about this type, so its risks are guessed and an empty list proves nothing.
         #[serde(default, skip_serializing_if = "is_false")]
         pub unknown_type: bool,
+        /// The attributes of an update whose effect whyplan has not judged.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub not_judged: Vec<String>,
+        /// The guards, rules and policies whose new value is not known until the apply, or is hidden.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub cannot_tell: Vec<String>,
         /// The reason for which `whyplan.toml` accepts a change that has no named risk.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub accepted: Option<String>,
@@ -482,6 +489,25 @@ impl Change {
             Some(key) => format!("{} (deposed {key})", self.address),
             None => self.address.clone(),
         }
+    }
+
+    /// Says of which attributes an empty list of risks proves nothing.
+    pub fn caveat(&self) -> Option<String> {
+        let names = |paths: &[String]| list(paths.iter().map(code), 4);
+        let mut sentences = Vec::new();
+        if !self.cannot_tell.is_empty() {
+            let names = names(&self.cannot_tell);
+            sentences.push(format!(
+                "What becomes of {names} cannot be told until the apply."
+            ));
+        }
+        if !self.not_judged.is_empty() {
+            sentences.push(format!(
+                "whyplan has not judged {}.",
+                names(&self.not_judged)
+            ));
+        }
+        (!sentences.is_empty()).then(|| sentences.join(" "))
     }
 
     /// What happens to the object, in a few words.

@@ -3,6 +3,7 @@
 mod attribution;
 mod causes;
 mod chains;
+mod coverage;
 mod risks;
 mod severity;
 mod tags;
@@ -13,6 +14,7 @@ use whyplan_report::kinds::{CauseKind, Severity};
 pub use self::attribution::{Attribution, Entry, Standing};
 pub use self::causes::causes;
 use self::chains::Chain;
+pub use self::coverage::Coverage;
 pub use self::tags::OnlyTags;
 use crate::findings::{Causes, Fix, Follows, Risk, VersionNote};
 use crate::rules::{Check, RULES, Review};
@@ -32,6 +34,7 @@ pub struct Judgement<'a> {
     pub risks: Vec<Risk>,
     pub versions: Vec<VersionNote>,
     pub only_tags: Option<OnlyTags>,
+    pub coverage: Coverage<'a>,
     pub severity: Severity,
 }
 
@@ -42,19 +45,21 @@ pub fn judge<'a>(unit: &'a Unit<'a>, causes: &'a [Causes]) -> Vec<Judgement<'a>>
     let mut attributions = attribution::of(unit, causes).into_iter();
     let subjects = unit.subjects.iter().zip(causes).zip(chains);
     let judgements = subjects.map(|((subject, causes), chain)| {
-        let review = Review {
+        let review = Review::new(
             unit,
             subject,
             causes,
-            followers: std::mem::take(&mut followers[subject.index]),
-        };
+            std::mem::take(&mut followers[subject.index]),
+        );
         let risks = risks::find(&review);
         let only_tags = tags::only_tags(&review);
+        let coverage = coverage::of(&review);
         Judgement {
             causes,
             chain,
             attribution: attributions.next(),
-            severity: severity::of(&review, &risks, only_tags),
+            severity: severity::of(&review, &risks, only_tags).max(coverage.floor()),
+            coverage,
             only_tags,
             risks,
             versions: versions(&review),

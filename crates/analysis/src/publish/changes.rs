@@ -8,7 +8,7 @@ use whyplan_report::model;
 
 use super::speller::Speller;
 use super::{besides, fixes, rows, trace};
-use crate::diff::Label;
+use crate::diff::{Delta, Label};
 use crate::findings::{Causes, Follows, Risk, VersionNote};
 use crate::judge::Judgement;
 use crate::subject::Subject;
@@ -22,6 +22,14 @@ pub fn change(
 ) -> model::Change {
     let (change, address) = (subject.change, subject.address());
     let notes = judgement.versions.iter();
+    let labels = |deltas: &[&Delta]| {
+        let mut labels: Vec<String> = deltas
+            .iter()
+            .map(|delta| speller.veil.label(&delta.label))
+            .collect();
+        labels.dedup();
+        labels
+    };
     let attribution = judgement.attribution.as_ref();
     model::Change {
         unit: speller.unit.clone(),
@@ -35,6 +43,8 @@ pub fn change(
         imported: change.import.is_some(),
         severity: judgement.severity,
         unknown_type: subject.traits.guessed,
+        not_judged: labels(&judgement.coverage.not_judged),
+        cannot_tell: labels(&judgement.coverage.cannot_tell),
         accepted: None,
         forced_by: forced_by(subject, judgement.causes, speller),
         cause: cause(unit, subject, judgement, speller),

@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
+use rustc_hash::FxHashSet;
 use whyplan_plan::Gap;
 use whyplan_report::kinds::{Action, CauseKind, Confidence, RiskKind, Severity};
 use whyplan_report::model::{Change, NoticeKind, Report, Risk, Story, Verdict};
-use whyplan_report::prose::{code, count};
+use whyplan_report::prose::{code, count, list};
 
 use super::refresh;
 use super::warnings::shortfall;
@@ -125,7 +126,15 @@ fn worst_risk(changes: &[&Change]) -> Option<String> {
 fn consequence(action: Action, risk: &Risk, who: &str) -> String {
     let is_unsure = risk.confidence == Confidence::Possible;
     let (sure, unsure) = match risk.kind {
+        RiskKind::DataLoss if matches!(action, Action::Update | Action::Create) => {
+            ("deletes data through", "may delete data through")
+        }
         RiskKind::DataLoss => ("destroys the data in", "may destroy the data in"),
+        RiskKind::Exposure => ("widens access through", "may widen access through"),
+        RiskKind::ProtectionLoss if action == Action::Delete => {
+            ("removes the safeguard", "may remove the safeguard")
+        }
+        RiskKind::ProtectionLoss => ("weakens a safeguard of", "may weaken a safeguard of"),
         RiskKind::Downtime if action == Action::Delete => ("takes down", "may take down"),
         RiskKind::Downtime if action == Action::Replace => {
             let perhaps = if is_unsure { "perhaps " } else { "" };
@@ -199,10 +208,29 @@ fn without_destroys(report: &Report, units: &[&Unit<'_>]) -> String {
     if report.stories.iter().all(|story| story.noise) {
         return format!("has {total}, to nothing but tags, spelling or the state.");
     }
+    if let Some(veiled) = report
+        .changes
+        .iter()
+        .find(|change| !change.cannot_tell.is_empty())
+    {
+        let (attribute, name) = (code(&veiled.cannot_tell[0]), code(veiled.label()));
+        return format!(
+            "has {total} and destroys nothing, but what becomes of {attribute} in {name} cannot be told until the apply."
+        );
+    }
     let mut changes = report.changes.iter();
     if changes.any(|change| change.unknown_type && change.action == Action::Update) {
         return format!(
             "has {total} and destroys nothing, but it updates a type whose risks whyplan does not know."
+        );
+    }
+    let mut seen = FxHashSet::default();
+    let not_judged = report.changes.iter().flat_map(|change| &change.not_judged);
+    let not_judged = list(not_judged.filter(|path| seen.insert(*path)).map(code), 3);
+    if !not_judged.is_empty() {
+        return format!(
+            "has {total} and destroys nothing, but whyplan has not judged {not_judged}.{}",
+            unasked(report)
         );
     }
     format!(

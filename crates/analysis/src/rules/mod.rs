@@ -77,6 +77,12 @@ pub static RULES: &[Rule] = &[
     risks::refused_update::RULE,
     risks::one_way_value::RULE,
     risks::rejected_create::RULE,
+    risks::network_rule::RULE,
+    risks::changed_grant::RULE,
+    risks::guard_off::RULE,
+    risks::guard_removed::RULE,
+    risks::amount_cut::RULE,
+    risks::part_dropped::RULE,
     risks::narrowed_grant::RULE,
     risks::removed_grant::RULE,
     risks::attachment_undone::RULE,
@@ -143,17 +149,23 @@ mod versions {
 }
 
 mod risks {
+    pub mod amount_cut;
     pub mod attachment_undone;
+    pub mod changed_grant;
     pub mod defect_ahead;
     pub mod deletion_protection;
     pub mod goes_back;
+    pub mod guard_off;
+    pub mod guard_removed;
     pub mod left_out_by_target;
     pub mod lost_identity;
     pub mod name_collision;
     pub mod narrowed_grant;
+    pub mod network_rule;
     pub mod never_applied;
     pub mod not_empty;
     pub mod one_way_value;
+    pub mod part_dropped;
     pub mod prevent_destroy;
     pub mod published_version;
     pub mod recurring_diff;

@@ -2,10 +2,14 @@
 
 use std::cell::OnceCell;
 
+use whyplan_plan::Mode;
+use whyplan_report::kinds::{CauseKind, Confidence};
+
 use crate::content;
 use crate::diff::Delta;
+use crate::direction::{Move, grants};
 use crate::edits::Reach;
-use crate::findings::{Cause, Causes, Risk, VersionNote};
+use crate::findings::{Cause, Causes, Risk, Role, VersionNote};
 use crate::graph::{Configured, Origin};
 use crate::subject::Subject;
 use crate::unit::Unit;
@@ -58,6 +62,10 @@ pub struct Review<'a> {
     pub causes: &'a Causes,
     /// The changes that have an attribute which follows this one.
     pub followers: Vec<&'a Subject<'a>>,
+    /// Each setting that changes, and which way.
+    pub moves: Vec<Move<'a>>,
+    /// The grants that change, by their top-level attribute.
+    pub grants: Vec<(&'a str, grants::Sides)>,
 }
 
 impl Rule {
@@ -115,6 +123,39 @@ impl<'a> Attribute<'a> {
 }
 
 impl<'a> Review<'a> {
+    pub fn new(
+        unit: &'a Unit<'a>,
+        subject: &'a Subject<'a>,
+        causes: &'a Causes,
+        followers: Vec<&'a Subject<'a>>,
+    ) -> Self {
+        let mut review = Self {
+            unit,
+            subject,
+            causes,
+            followers,
+            moves: Vec::new(),
+            grants: Vec::new(),
+        };
+        if subject.address().mode != Mode::Managed || subject.change.after.is_null() {
+            return review;
+        }
+        // What the provider fills in by itself was so in the cloud before.
+        let is_real = |(delta, role): &(&Delta, &Role)| match role {
+            Role::Explained(cause) => {
+                !delta.is_surely_same()
+                    && !(cause.kind == CauseKind::ProviderDefault
+                        && cause.confidence > Confidence::Possible)
+            }
+            Role::Unexplained => !subject.is_replace(),
+            Role::Minor => false,
+        };
+        let deltas = subject.deltas.iter().zip(&causes.roles).filter(is_real);
+        review.moves = unit.compass.moves(subject, deltas.map(|(delta, _)| delta));
+        review.grants = grants::of(subject, &unit.compass.known(subject).grants);
+        review
+    }
+
     /// The attributes whose meaning an update changes. Any other action has none.
     pub fn updated(&self) -> impl Iterator<Item = &'a Delta> + use<'a> {
         let update = self.subject.is_update().then_some(self.causes);

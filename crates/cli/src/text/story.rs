@@ -147,6 +147,9 @@ fn write_change(page: &mut Page, change: &Change, digest: &Digest<'_>, verbose: 
             page.paragraph(CHANGE_MARGIN, &[(DIM, &way)]);
         }
     }
+    if let Some(caveat) = change.caveat() {
+        page.paragraph(CHANGE_MARGIN, &[(DIM, &caveat)]);
+    }
     let has_two_sides = matches!(
         change.action,
         Action::Update | Action::Replace | Action::Unknown | Action::Unfamiliar(_)

@@ -79,9 +79,7 @@ impl<'de> Deserialize<'de> for Node<'de> {
     }
 }
 
-fn next_key<'de, A: MapAccess<'de>>(
-    map: &mut A,
-) -> Result<Option<Cow<'de, str>>, A::Error> {
+fn next_key<'de, A: MapAccess<'de>>(map: &mut A) -> Result<Option<Cow<'de, str>>, A::Error> {
     Ok(map.next_key::<Node<'de>>()?.and_then(Node::string))
 }
 

@@ -110,6 +110,7 @@ fn findings(story: &Story, digest: &Digest<'_>, most: usize) -> Vec<String> {
         let more = digest.risks.len() - most;
         items.push(format!("{more} lesser risks are left out."));
     }
+    items.extend(digest.lead.caveat().as_deref().map(sentence));
     if let Some(reason) = &digest.lead.accepted {
         items.push(format!("**Accepted:** {}", name(reason)));
     }

@@ -50,7 +50,16 @@ fn clear_change(change: &mut Change, names: &Names, attributes: &Attributes) {
     let cause = &mut change.cause;
     clear(&mut cause.explanation);
     cause.evidence.iter_mut().for_each(clear);
-    for path in cause.attribute.iter_mut().chain(&mut change.forced_by) {
+    let lists = [
+        &mut change.forced_by,
+        &mut change.not_judged,
+        &mut change.cannot_tell,
+    ];
+    for path in cause
+        .attribute
+        .iter_mut()
+        .chain(lists.into_iter().flatten())
+    {
         *path = schema_part(path);
     }
     change.forced_by.dedup();

@@ -12,7 +12,7 @@ use super::diff::Diff;
 use super::findings;
 use super::scene::Scene;
 use super::view::{Part, ViewEvent};
-use crate::widgets::{LongList, action_tag, severity_badge, text};
+use crate::widgets::{LongList, action_tag, prose, severity_badge, text};
 
 /// In a list no longer than this, changes with an old and a new side start open.
 const FEW: usize = 4;
@@ -79,6 +79,7 @@ fn ChangeRow(props: &Props) -> Html {
             if is_open {
                 <div class="detail">
                     { remarks(change) }
+                    if let Some(caveat) = change.caveat() { <p class="faint">{ prose(&caveat) }</p> }
                     if !is_lead {
                         { findings::cause(change) }
                         { findings::way_from_edit(change) }

@@ -13,8 +13,14 @@ pub const RULE: Rule = Rule::new(
 
 fn check(review: &Review<'_>) -> Option<Risk> {
     let (traits, common) = (&review.subject.traits, review.subject.common);
+    let is_compared = |delta: &Delta| {
+        let top = delta.path.top();
+        review.grants.iter().any(|(name, _)| *name == top)
+            || review.unit.compass.known(review.subject).has_access_in(top)
+    };
     let narrowed = review
         .updated()
+        .filter(|delta| !is_compared(delta))
         .filter(|delta| traits.grant_lists.matches(&delta.dotted) && loses_entry(delta, common));
     let explanation = message!(
         "This {noun} loses an entry of {names}. Whatever relies on that entry is refused \

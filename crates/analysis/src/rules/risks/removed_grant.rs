@@ -12,7 +12,11 @@ pub const RULE: Rule = Rule::new(
 fn check(review: &Review<'_>) -> Option<Risk> {
     let subject = review.subject;
     let grants = destroy::lost_grant(subject)?;
-    if !subject.leaves_gap() {
+    let rules = review.unit.compass.network().of(subject);
+    let is_made_elsewhere = !subject.is_replace()
+        && review.causes.main.kind != CauseKind::Readdress
+        && rules.is_some_and(|shift| !shift.old.is_empty() && shift.lost.is_empty());
+    if !subject.leaves_gap() || is_made_elsewhere {
         return None;
     }
     let mut severity = Severity::Medium;

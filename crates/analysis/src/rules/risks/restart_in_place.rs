@@ -20,6 +20,21 @@ fn check(review: &Review<'_>) -> Option<Risk> {
         names = list(&restarting, 3)?,
         noun = traits.noun
     );
+    let now = &review.subject.common.access.applies_now;
+    let when = review
+        .subject
+        .change
+        .after
+        .attribute(now)
+        .text()
+        .map(|is_now| match is_now {
+            "true" => message!("{now} is on, so that happens during the apply.", now),
+            _ => message!(
+                "{now} is off, so that waits for the maintenance window.",
+                now
+            ),
+        });
+    let explanation = explanation.and(when);
     let is_sure = restarting.iter().any(|delta| !delta.after.has_unknown());
     let confidence = if is_sure { Likely } else { Possible };
     Some(Risk::new(

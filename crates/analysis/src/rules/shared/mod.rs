@@ -13,6 +13,7 @@ pub mod exclusive;
 pub mod fixes;
 pub mod floating;
 pub mod for_each;
+pub mod harm;
 pub mod hcl;
 pub mod input_edit;
 pub mod placement;

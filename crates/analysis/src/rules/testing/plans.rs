@@ -173,6 +173,11 @@ impl Resource {
         self.updates(attribute, new).actions(&["delete", "create"])
     }
 
+    pub fn created(mut self) -> Self {
+        self.before = Value::Null;
+        self.actions(&["create"])
+    }
+
     pub fn destroyed(mut self) -> Self {
         self.after = Value::Null;
         self.actions(&["delete"])
@@ -242,7 +247,8 @@ impl Resource {
     }
 
     fn state(&self) -> Option<Value> {
-        Some(json!({"address": self.address.text, "values": self.before}))
+        (!self.before.is_null())
+            .then(|| json!({"address": self.address.text, "values": self.before}))
     }
 
     fn block(&self) -> Option<Value> {
