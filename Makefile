@@ -14,7 +14,7 @@ NODE_BIN := tools/node_modules/.bin
 NODE_TEST := node --test --test-concurrency=1 --test-timeout=300000
 COMMAND := $(or $(CARGO_TARGET_DIR),target)/release/whyplan
 MYPY := MYPYPATH=tools/scripts mypy --strict --scripts-are-modules --cache-dir $(WHYPLAN_CACHE)/mypy
-PYTHON_SOURCE := tools/scripts/check-knowledge tools/scripts/make-large-plan tools/scripts/toolcache.py tools/bench tools/prove
+PYTHON_SOURCE := tools/scripts/check-knowledge tools/scripts/make-large-plan tools/scripts/harmcheck.py tools/scripts/toolcache.py tools/bench tools/prove
 
 .PHONY: serve dist command test test-rust test-action test-browser lint screenshot bench prove check-knowledge
 

@@ -8,6 +8,7 @@ mod blame;
 mod coexisting;
 mod comment;
 mod corpus;
+mod directions;
 mod drift_advice;
 mod edits;
 mod fixes;

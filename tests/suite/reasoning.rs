@@ -155,7 +155,7 @@ fn the_order_of_a_replacement_decides_between_a_gap_and_a_collision() {
 }
 
 #[test]
-fn removing_an_allowance_loses_access_and_removing_a_denial_does_not() {
+fn removing_an_allowance_loses_access_and_removing_a_denial_exposes() {
     let policy =
         |statements: Value| json!({"policy": json!({"Statement": statements}).to_string()});
     let (allow, deny) = (
@@ -174,7 +174,7 @@ fn removing_an_allowance_loses_access_and_removing_a_denial_does_not() {
         risks(json!([{"Effect": "Allow", "Action": ["a"]}, deny])),
         "access-loss"
     );
-    assert_eq!(risks(json!([allow])), "");
+    assert_eq!(risks(json!([allow])), "exposure");
     assert_eq!(
         only(delete(
             "azurerm_network_security_rule.a",

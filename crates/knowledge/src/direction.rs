@@ -39,6 +39,8 @@ pub struct Setting {
     pub endless: Vec<String>,
     /// A switch that is not set is on.
     pub unset_is_on: bool,
+    /// There may be several such blocks, and only the loss of the last does harm.
+    pub repeats: bool,
     /// What is deleted when the time becomes shorter.
     pub deletes: Option<Phrase>,
     /// The object is a setting of another, so its create changes what was there.

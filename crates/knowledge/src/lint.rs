@@ -1,7 +1,7 @@
 //! Checks every fact in `facts/`. `make check-knowledge` checks names against provider schemas too.
 
-use crate::Knowledge;
 use crate::pack::Pack;
+use crate::{Harm, Knowledge};
 
 fn is_sentence(text: &str) -> bool {
     text.ends_with('.')
@@ -169,5 +169,32 @@ fn every_changelog_row_has_a_link() {
     let knowledge = Knowledge::built_in();
     for lead in packs(&knowledge).flat_map(|(_, pack)| &pack.lead) {
         assert!(lead.source.starts_with("https://"), "{lead:?}");
+    }
+}
+
+#[test]
+fn every_harmful_move_has_a_risk_a_sentence_and_what_its_kind_needs() {
+    let knowledge = Knowledge::built_in();
+    let own = packs(&knowledge).flat_map(|(_, pack)| &pack.harm.setting);
+    for setting in own.chain(&knowledge.common.harm.setting) {
+        let is_harmful = setting.harm != Harm::None;
+        let is_of_object = matches!(setting.harm, Harm::Create | Harm::Destroy | Harm::Replace);
+        assert_eq!(
+            setting.risk.is_some() && is_sentence(&setting.says),
+            is_harmful,
+            "{setting:?}"
+        );
+        assert_eq!(setting.paths.0.is_empty(), is_of_object, "{setting:?}");
+        assert!(!is_of_object || !setting.types.0.is_empty(), "{setting:?}");
+        assert!(
+            setting.harm != Harm::Down || setting.order.len() > 1,
+            "{setting:?}"
+        );
+        let mut words = setting
+            .order
+            .iter()
+            .map(String::as_str)
+            .chain(setting.paths.0.iter().map(|path| path.as_str()));
+        assert!(words.all(|word| word == word.to_lowercase()), "{setting:?}");
     }
 }

@@ -17,7 +17,7 @@ const TERRAFORMS_OWN: &str = "actions address alias all content data default des
 const PLAIN_WORDS: &str = "base64 body created entry hex http instance public rule tag updated";
 
 /// The knowledge's keys under which stand English words, or the report's.
-const NOT_PATTERNS: &str = "at_most grants holds identity looks_like noun off on secrets serves \
+const NOT_PATTERNS: &str = "access at_most grants harm holds identity looks_like noun off on secrets serves \
     switches tagging unclear what";
 /// The knowledge's keys that stand as deep as attributes do.
 const DEEP_KEYS: &str = "attribute body cost cut_at except follower_note if needs note title what";

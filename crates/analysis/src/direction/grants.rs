@@ -235,12 +235,12 @@ fn includes(outer: &Value, inner: &Value, access: &Access) -> bool {
     let step = |ladder: &[String], name: &str| {
         ladder
             .iter()
-            .position(|step| step.eq_ignore_ascii_case(name))
+            .position(|step| step.split('|').any(|role| role.eq_ignore_ascii_case(name)))
     };
     let is_higher = |ladder: &Vec<String>| {
         step(ladder, ours)
             .zip(step(ladder, theirs))
-            .is_some_and(|(ours, theirs)| ours > theirs)
+            .is_some_and(|(ours, theirs)| ours >= theirs)
     };
     // A scope has all that is below it.
     let is_above = ours.starts_with('/')

@@ -10,7 +10,7 @@ use whyplan_plan::{Step, Value};
 use super::amounts::amount;
 use super::leaves::marked;
 use crate::content;
-use crate::diff::{self, Delta};
+use crate::diff::{self, Delta, Label};
 use crate::subject::Subject;
 
 /// The most settings of one change that are compared.
@@ -25,6 +25,10 @@ pub struct Move<'a> {
     pub outcome: Outcome<'a>,
     /// It is in a block that goes while others of its kind stay, so what it guarded goes too.
     goes_with_block: bool,
+    /// Text hides the blocks that stay.
+    may_have_hidden_twins: bool,
+    /// Where in the document of `delta` it is.
+    pub inside: Option<Label>,
 }
 
 #[derive(Clone, Copy)]
@@ -116,7 +120,11 @@ impl<'a> Splitter<'_, 'a> {
                     marked(&inner.before, is_secret),
                     marked(&inner.after, is_secret),
                 );
+                let first = self.moves.len();
                 self.add_delta(delta, &inner, &dotted, [&old, &new]);
+                self.moves[first..]
+                    .iter_mut()
+                    .for_each(|one| one.inside = Some(inner.label.clone()));
             }
             return;
         }
@@ -132,6 +140,10 @@ impl<'a> Splitter<'_, 'a> {
         let is_emptied = roots[1].at(&part.path[..list]).is_empty();
         if is_emptied {
             self.push(delta, dotted.clone(), part.before.clone(), Value::Null);
+            let holder = roots[1].at(&part.path[..list.saturating_sub(1)]);
+            if let Some(last) = self.moves.last_mut() {
+                last.may_have_hidden_twins = holder.as_map().is_some_and(|map| map.partial);
+            }
         }
         let first = self.moves.len();
         self.add_side(delta, &dotted, &part.before, 0, false);
@@ -181,6 +193,8 @@ impl<'a> Splitter<'_, 'a> {
                 after,
                 outcome,
                 goes_with_block: false,
+                may_have_hidden_twins: false,
+                inside: None,
             });
         }
     }
@@ -256,12 +270,7 @@ fn outcome<'a>(setting: &'a Setting, one: &Move<'_>, common: &Common) -> Option<
     if setting.harm == Harm::None {
         return Some(Outcome::Safe);
     }
-    if (new.is_unknown() || new.is_hidden()) && setting.harm != Harm::Change {
-        return Some(match setting.harm {
-            Harm::Unset | Harm::EntryGoes if new.is_unknown() => Outcome::Safe,
-            _ => Outcome::CannotTell,
-        });
-    }
+
     let is_on = |value: &Value| {
         Some(common.safety.is_on(value)? || (setting.unset_is_on && value.is_null()))
     };
@@ -278,10 +287,21 @@ fn outcome<'a>(setting: &'a Setting, one: &Move<'_>, common: &Common) -> Option<
             _ => amount(text),
         }
     };
+    if (new.is_unknown() || new.is_hidden()) && setting.harm != Harm::Change {
+        let is_of_kind = match setting.harm {
+            Harm::Unset | Harm::EntryGoes if new.is_unknown() => return Some(Outcome::Safe),
+            _ if old.is_empty() => false,
+            Harm::Off | Harm::On => is_on(old).is_some(),
+            Harm::Down => step(old).is_some(),
+            _ => size(old).is_some(),
+        };
+        return is_of_kind.then_some(Outcome::CannotTell);
+    }
     let harms = match setting.harm {
         Harm::Off | Harm::Unset | Harm::Lower if one.goes_with_block && new.is_null() => false,
         Harm::Off => is_on(old)? & !is_on(new)?,
         Harm::On => !is_on(old)? & is_on(new)?,
+        Harm::Unset if setting.repeats && one.may_have_hidden_twins => false,
         Harm::Unset => !old.is_zero() && new.is_empty(),
         Harm::Down => step(new)? < step(old)?,
         // A number that is taken out goes back to a default, unless its whole block goes.

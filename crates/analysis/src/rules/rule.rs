@@ -145,7 +145,8 @@ impl<'a> Review<'a> {
             Role::Explained(cause) => {
                 !delta.is_surely_same()
                     && !(cause.kind == CauseKind::ProviderDefault
-                        && cause.confidence > Confidence::Possible)
+                        && cause.confidence > Confidence::Possible
+                        && delta.before.is_null())
             }
             Role::Unexplained => !subject.is_replace(),
             Role::Minor => false,

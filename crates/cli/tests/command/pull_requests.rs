@@ -34,7 +34,7 @@ fn words(list: &Value) -> Vec<&str> {
 }
 
 #[test]
-fn each_change_has_its_line_and_its_cause() {
+fn each_change_has_its_line_its_cause_and_its_risks() {
     let (mut checked, mut misses) = (0, Vec::new());
     for folder in fs::read_dir(case(""))
         .unwrap()
@@ -76,6 +76,16 @@ fn fits(change: &Value, wanted: &Value) -> bool {
         Some(Value::Null) => change["edited"] == json!(false),
         Some(places) => words(places).contains(&place.as_str()),
     };
+    let risks: Vec<&Value> = change["risks"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|risk| &risk["kind"])
+        .collect();
+    let has = |kind: &&str| risks.iter().any(|found| found == kind);
+    if !words(&wanted["risks"]).iter().all(has) || words(&wanted["not_risks"]).iter().any(has) {
+        return false;
+    }
     let causes = words(&wanted["cause"]);
     is_placed && (causes.is_empty() || causes.contains(&change["cause"]["kind"].as_str().unwrap()))
 }

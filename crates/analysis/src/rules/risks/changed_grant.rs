@@ -41,12 +41,15 @@ fn wider(
     let allowed = gained.iter().filter(|one| !one.statement.denies);
     let rated = allowed.filter_map(|one| Some((rate(review, sides, one)?, one)));
     if let Some(((severity, why), worst)) = rated.rev().max_by_key(|((severity, _), _)| *severity) {
-        let explanation = message!(
-            "{who} may now {what}.",
-            who = who(worst),
-            what = what(worst)
-        )
-        .and(why);
+        let explanation = match worst.items.iter().any(|item| item.value().is_some()) {
+            true => message!(
+                "{who} may now {what}.",
+                who = who(worst),
+                what = what(worst)
+            ),
+            false => message!("A statement allows more than before."),
+        };
+        let explanation = explanation.and(why);
         return Some(of_statement(
             RiskKind::Exposure,
             severity,
@@ -96,7 +99,11 @@ fn rate(review: &Review<'_>, sides: &Sides, one: &Permission<'_>) -> Option<(Sev
             .any(|value| value.text().is_some_and(|text| text.contains('*')))
     };
     let is_new = review.subject.change.before.is_null();
-    let is_on_all = matches!(&*one.items[2].text(), "" | "*");
+    let target = one.items[2].text();
+    let is_top_scope = target.starts_with('/') && target.matches('/').count() <= 2;
+    // A new store names its own owners.
+    let is_on_all = review.subject.traits.holds.is_none()
+        && (*one.items[2] == Item::Unstated || target == "*" || is_top_scope);
     let severity = match () {
         () if one.is_for_everyone(access) && !is_limited => Severity::High,
         () if is_new => {
@@ -162,8 +169,8 @@ fn narrower(
         .first()
         .copied()
         .or(gained.iter().find(is_flat_denial))?;
-    let more = (felt.len() > 1)
-        .then(|| message!("{more} more permissions go too.", more = felt.len() - 1));
+    let more =
+        (felt.len() > 1).then(|| message!("In all, {count} permissions go.", count = felt.len()));
     let explanation = message!(
         "{who} may no longer {what}.",
         who = who(first),
@@ -201,7 +208,7 @@ fn who(one: &Permission<'_>) -> Message {
         Item::Name(name) if name.text() == Some("*") => message!("Anyone"),
         Item::Name(name) => quote(name).or("A principal"),
         Item::Except(..) => message!("Anyone but a few"),
-        Item::Unstated | Item::Unknown => message!("Whoever has this grant"),
+        Item::Unstated | Item::Unknown => message!("Whoever it applies to"),
     }
 }
 
@@ -210,7 +217,7 @@ fn what(one: &Permission<'_>) -> Message {
         Item::Name(name) if name.text() == Some("*") => message!("do anything"),
         Item::Name(name) => message!("use {name}", name = quote(name)).or("use a permission"),
         Item::Except(..) => message!("do all but a few things"),
-        Item::Unstated | Item::Unknown => message!("do what it grants"),
+        Item::Unstated | Item::Unknown => message!("use its permissions"),
     };
     let target = one.items[2]
         .value()

@@ -93,6 +93,10 @@ impl<'a> Keys<'a> {
 
     fn fixes(&self, unit: &Unit<'_>, first: &Subject<'_>, telling: &Path) -> Vec<Fix> {
         let address = first.address();
+        let is_at = |((old, _), index): (&(&Address, _), usize)| old.key == Some(Key::Index(index));
+        if !self.old.iter().zip(0..).all(is_at) {
+            return vec![without_every_key(first)];
+        }
         let cost = message!(
             "Only the state changes for the instances that stay. Every index must be moved, so add \
              any that the plan does not list. Whatever refers to an instance by its index needs its key."
@@ -162,6 +166,20 @@ impl<'a> Keys<'a> {
         let template = message!("\"{start}{key}{end}\"", start, key = "${each.key}", end);
         hcl::nested_argument(telling, &template)
     }
+}
+
+/// Code that left an instance out would destroy it.
+fn without_every_key(first: &Subject<'_>) -> Fix {
+    let step = message!(
+        "Replace count with for_each in {block}, and add a moved block from each index to its key.",
+        block = Name::of_resource(first.address())
+    );
+    let cost = message!(
+        "The input does not show the instances that stay as they are. With {json} of the saved \
+         plan, whyplan writes the `moved` blocks.",
+        json = Command("show -json")
+    );
+    Fix::advice(TITLE, hcl::comment(step), cost)
 }
 
 /// The text around the element, and the list, where `telling` is made from an element of one.

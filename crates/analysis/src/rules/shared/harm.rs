@@ -4,6 +4,7 @@ use whyplan_knowledge::{Harm, Setting};
 
 use super::{destroy, fixes, hcl, wording};
 use crate::direction::{Move, Outcome};
+use crate::message::inside;
 use crate::rules::prelude::*;
 
 /// Each setting that is harmed in one of these ways, with its moves.
@@ -83,12 +84,19 @@ pub fn of_moves(review: &Review<'_>, setting: &Setting, moves: &[&Move<'_>]) -> 
         .collect();
     others.dedup_by_key(|delta| std::ptr::from_ref(*delta));
     let also = list(others, 3).map(|others| message!(" The same goes for {others}.", others));
-    let what = message!(
-        "{change}.{also}",
-        change = wording::describe(first, review.subject.common),
-        also
-    );
+    let what = message!("{change}.{also}", change = describe(review, moves[0]), also);
     risk(review, setting, what).fix(way_back(review, first))
+}
+
+fn describe(review: &Review<'_>, one: &Move<'_>) -> Message {
+    let whole = wording::describe(one.delta, review.subject.common);
+    let Some(place) = &one.inside else {
+        return whole;
+    };
+    let (name, place) = (one.delta, inside(&one.delta.before, place.mention()));
+    let (old, new) = (quote(&one.before), quote(&one.after));
+    let at = message!("{name} changes at {place}", name, place);
+    message!("{at}, from {old} to {new}", at, old, new).or(at.or(whole))
 }
 
 /// The old value, at the place where it is set.
