@@ -14,7 +14,8 @@ const TERRAFORMS_OWN: &str = "actions address alias all content data default des
     output outputs provider_name resources result schema \
     source state status timestamp true type value values variables version";
 /// Names of encodings and protocols, and English that whyplan has its own use for.
-const PLAIN_WORDS: &str = "base64 body created entry hex http instance public rule tag updated";
+const PLAIN_WORDS: &str =
+    "base64 body created entry hex http instance port public rule tag updated";
 
 /// The knowledge's keys under which stand English words, or the report's.
 const NOT_PATTERNS: &str = "access at_most grants harm holds identity looks_like noun off on secrets serves \

@@ -143,10 +143,10 @@ impl<'a> Review<'a> {
         // What the provider fills in by itself was so in the cloud before.
         let is_real = |(delta, role): &(&Delta, &Role)| match role {
             Role::Explained(cause) => {
-                !delta.is_surely_same()
-                    && !(cause.kind == CauseKind::ProviderDefault
-                        && cause.confidence > Confidence::Possible
-                        && delta.before.is_null())
+                let is_default = cause.kind == CauseKind::ProviderDefault
+                    && cause.confidence > Confidence::Possible;
+                let is_filled_in = is_default && delta.before.is_null();
+                !delta.is_surely_same() && !is_filled_in
             }
             Role::Unexplained => !subject.is_replace(),
             Role::Minor => false,
