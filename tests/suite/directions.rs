@@ -179,3 +179,58 @@ fn what_a_sensitive_rule_or_policy_holds_is_not_quoted() {
         );
     }
 }
+
+#[test]
+fn these_moves_are_told_from_their_look_alikes() {
+    let source = |range| {
+        let condition = json!({"IpAddress": {"aws:SourceIp": range}});
+        let statement = json!({"Effect": "Allow", "Action": "s3:GetObject", "Principal": "*", "Condition": condition});
+        json!({"policy": json!({"Statement": [statement]}).to_string()})
+    };
+    let tls = |name| json!({"ssl_policy": format!("ELBSecurityPolicy-{name}")});
+    let span = |end| json!({"start_ip_address": end, "end_ip_address": end});
+    let from = |range| json!({"rule": [{"source_ips": [range]}]});
+    let action = |word| json!({"rule_action": word});
+    for (address, safe, open) in [
+        (
+            "aws_s3_bucket_policy.a",
+            source("1.2.3.0/24"),
+            source("0.0.0.0/0"),
+        ),
+        (
+            "aws_lb_listener.a",
+            tls("TLS13-1-2-2021-06"),
+            tls("2016-08"),
+        ),
+        ("aws_network_acl_rule.a", action("deny"), action("allow")),
+        (
+            "azurerm_mssql_firewall_rule.a",
+            span("10.0.0.1"),
+            span("0.0.0.0"),
+        ),
+        ("unheard_of.a", from("1.2.3.4/32"), from("0.0.0.0/0")),
+    ] {
+        assert!(exposes(address, &safe, &open), "{address}");
+        assert!(!exposes(address, &open, &safe), "{address}");
+    }
+}
+
+#[test]
+fn an_applications_own_variable_is_not_judged_by_its_name() {
+    let with = |value| json!({"environment": [{"variables": {"AUDIT_LOG": value}}]});
+    let report = report(plan([update(
+        "aws_lambda_function.a",
+        with("true"),
+        with("false"),
+    )]));
+    assert!(risk_kinds(&report["changes"][0]).is_empty());
+    assert_eq!(items(&report["changes"][0]["not_judged"]).len(), 1);
+}
+
+#[test]
+fn a_permission_that_goes_from_one_list_is_lost_though_another_list_has_its_name() {
+    let with = |secrets: &[&str]| json!({"object_id": "a", "key_permissions": ["Get"], "secret_permissions": secrets});
+    let address = "azurerm_key_vault_access_policy.a";
+    let report = report(plan([update(address, with(&["Get"]), with(&[]))]));
+    assert_eq!(risk_kinds(&report["changes"][0]), ["access-loss"]);
+}

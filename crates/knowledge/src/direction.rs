@@ -53,6 +53,8 @@ pub struct Setting {
 pub enum Harm {
     #[default]
     None,
+    /// Its name says nothing, whatever words it has.
+    Unknown,
     Off,
     On,
     Unset,
@@ -121,6 +123,7 @@ pub struct Access {
     pub public_ports: Vec<u16>,
     pub everyone: Vec<String>,
     pub powerful: Vec<String>,
+    pub limiting_types: Vec<String>,
     pub reading: Vec<String>,
     pub ladders: Vec<Vec<String>>,
     pub policy_fields: [[String; 2]; 3],
@@ -137,7 +140,7 @@ impl Setting {
     /// Only what is harmless covers all below its path.
     pub fn is_about(&self, dotted: &str) -> bool {
         match self.harm {
-            Harm::None => self.paths.matches(dotted),
+            Harm::None | Harm::Unknown => self.paths.matches(dotted),
             _ => self.paths.names(dotted),
         }
     }

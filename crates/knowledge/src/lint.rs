@@ -177,7 +177,7 @@ fn every_harmful_move_has_a_risk_a_sentence_and_what_its_kind_needs() {
     let knowledge = Knowledge::built_in();
     let own = packs(&knowledge).flat_map(|(_, pack)| &pack.harm.setting);
     for setting in own.chain(&knowledge.common.harm.setting) {
-        let is_harmful = setting.harm != Harm::None;
+        let is_harmful = !matches!(setting.harm, Harm::None | Harm::Unknown);
         let is_of_object = matches!(setting.harm, Harm::Create | Harm::Destroy | Harm::Replace);
         assert_eq!(
             setting.risk.is_some() && is_sentence(&setting.says),

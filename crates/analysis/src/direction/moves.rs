@@ -267,8 +267,10 @@ fn paired(moves: Vec<Move<'_>>) -> Vec<Move<'_>> {
 /// `None` if the values are not of the setting's kind.
 fn outcome<'a>(setting: &'a Setting, one: &Move<'_>, common: &Common) -> Option<Outcome<'a>> {
     let (old, new) = (&one.before, &one.after);
-    if setting.harm == Harm::None {
-        return Some(Outcome::Safe);
+    match setting.harm {
+        Harm::None => return Some(Outcome::Safe),
+        Harm::Unknown => return Some(Outcome::NotJudged),
+        _ => {}
     }
 
     let is_on = |value: &Value| {
@@ -318,7 +320,7 @@ fn outcome<'a>(setting: &'a Setting, one: &Move<'_>, common: &Common) -> Option<
             new.text().is_some() && (setting.order.is_empty() || step(new).is_some())
         }
         Harm::Change => !(old.is_zero() && new.is_zero()),
-        Harm::None | Harm::Create | Harm::Destroy | Harm::Replace => return None,
+        Harm::None | Harm::Unknown | Harm::Create | Harm::Destroy | Harm::Replace => return None,
     };
     Some(if harms {
         Outcome::Harms(setting)

@@ -104,7 +104,13 @@ fn rate(review: &Review<'_>, sides: &Sides, one: &Permission<'_>) -> Option<(Sev
     // A new store names its own owners.
     let is_on_all = review.subject.traits.holds.is_none()
         && (*one.items[2] == Item::Unstated || target == "*" || is_top_scope);
+    let only_limits = access
+        .limiting_types
+        .iter()
+        .any(|name| *name == *review.subject.change.address.resource_type);
     let severity = match () {
+        () if is_new && only_limits => return None,
+
         () if one.is_for_everyone(access) && !is_limited => Severity::High,
         () if is_new => {
             (one.is_powerful(access) && is_on_all && !is_limited).then_some(Severity::Medium)?
@@ -113,7 +119,8 @@ fn rate(review: &Review<'_>, sides: &Sides, one: &Permission<'_>) -> Option<(Sev
         () if why.is_some() && (!is_limited || one.statement.conditions.iter().any(is_wild)) => {
             Severity::High
         }
-        () if one.has_wildcard_action(access)
+        () if why.is_some()
+            || one.has_wildcard_action(access)
             || sides
                 .old
                 .iter()
