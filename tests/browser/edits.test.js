@@ -21,7 +21,6 @@ test("a pasted diff and a chosen folder join the plan, and the stories are split
   await page.getByTestId("folder").setInputFiles(inCase("after"));
   await verdictSays(page, "2 of 4 changes come from this edit. 2 do not.");
   assert.deepEqual(await page.getByTestId("section").allTextContents(), ["Not from this edit", "From this edit"]);
-  await page.getByRole("button", { name: /An edit to cidr_ipv4/ }).click();
   assert.match(await textOf(page, "way"), /terraform\.tfvars:2 → var\.office_cidr →[^]*office_cidr = "203/);
   assert.deepEqual(page.problems, []);
 });

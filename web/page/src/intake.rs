@@ -81,7 +81,7 @@ pub fn Intake(props: &Props) -> Html {
     let choose_folder = choose(|files| Vec::from_iter(Item::chosen_folder(files)));
     let is_unedited = props.job.is_unedited;
     let placeholder = if props.has_report {
-        "Paste the diff, a lock file or another plan"
+        "Paste a diff, lock file or plan"
     } else {
         "Paste a plan here, or drop files and folders anywhere on the page"
     };
