@@ -352,6 +352,90 @@ fn broken_hcl_and_a_diff_that_does_not_fit_give_a_warning_and_a_report() {
     assert_eq!(answers(&report), "main.tf:2");
 }
 
+fn with_diff(plan: &str, main: &str, diff: &str) -> Value {
+    let inputs = vec![
+        Input::new(None, plan.into()),
+        Input::found("repo/main.tf".into(), None, main.into()),
+        Input::in_role(Role::Edit, None, diff.into()),
+    ];
+    analysed(inputs, Values::Shown)
+}
+
+const RESIZING: &str =
+    "@@ -1,3 +1,3 @@\n resource \"a_b\" \"c\" {\n-  size = \"small\"\n+  size = \"large\"\n }\n";
+
+#[test]
+fn a_diff_that_is_copied_from_a_terminal_is_the_same_edit() {
+    let git = format!("diff --git a/main.tf b/main.tf\n--- a/main.tf\n+++ b/main.tf\n{RESIZING}");
+    let each_line = |mark: fn(&str) -> String| git.lines().map(mark).collect::<String>();
+    let stamp = "2026-01-02 10:00:00.000000000 +0100";
+    for diff in [
+        each_line(|line| format!("{line:80}\n")),
+        each_line(|line| format!("\x1b[1m{line}\x1b[m\n")),
+        format!("--- main.tf    {stamp}\n+++ main.tf {stamp}\n{RESIZING}"),
+        format!("--- main.tf (revision 3)\n+++ main.tf (working copy)\n{RESIZING}"),
+    ] {
+        let report = with_diff(&resized(), &sized("\"large\""), &diff);
+        assert_eq!(answers(&report), "main.tf:2", "{diff}");
+        assert_eq!(report["warnings"], json!([]));
+    }
+}
+
+#[test]
+fn a_padded_line_that_stays_is_no_edit() {
+    let main = sized("<<E\nlarge\nE") + "\n# new";
+    let diff =
+        "--- main.tf\n+++ main.tf\n@@ -3,4 +3,4 @@\n large  \n E  \n }  \n-# old  \n+# new  \n";
+    let plan = text(&[("a_b.c", r#"size = "small" -> "large\n""#)]);
+    assert_eq!(answers(&with_diff(&plan, &main, diff)), "no");
+}
+
+#[test]
+fn a_diff_that_changes_a_source_unseen_clears_nothing() {
+    let git = "diff --git a/main.tf b/main.tf\n";
+    let renamed = "diff --git a/old.tf b/old.tf.off\nsimilarity index 100%\nrename from old.tf\nrename to old.tf.off\n";
+    let unread = "--- a/setup.cfg\n+++ b/setup.cfg\n@@ -1 +1 @@\n-width = 80\n+width = 100\n";
+    for (diff, warning) in [
+        (
+            format!("Only in after: main.tf\n{unread}"),
+            "shows no line of `after/main.tf`",
+        ),
+        (
+            format!("{unread}Binary files a/main.tf and b/main.tf differ\n"),
+            "shows no line of `b/main.tf`",
+        ),
+        (
+            format!("--- before\n+++ after\n{RESIZING}"),
+            "names `after`, but its lines are those of `main.tf`",
+        ),
+        (
+            format!("--- main.tf\n+++ main.tf.new\n{RESIZING}"),
+            "turns `main.tf` into `main.tf.new`",
+        ),
+        (renamed.into(), "turns `old.tf` into `old.tf.off`"),
+        (
+            format!("{git}index 1..2 100644\nBinary files a/main.tf and b/main.tf differ\n"),
+            "shows no line of `main.tf`",
+        ),
+        (
+            format!("{git}index 1..2 100644\n--- a/main.tf\n+++ b/main.tf\n"),
+            "shows no line of `main.tf`",
+        ),
+    ] {
+        let report = with_diff(&resized(), &sized("\"large\""), &diff);
+        assert_eq!(answers(&report), "unknown", "{diff}");
+        assert_says(&report["warnings"], &[warning]);
+    }
+    for diff in [
+        format!("{git}old mode 100644\nnew mode 100755\n"),
+        format!("--- a/README.md\n+++ b/README.md\n{RESIZING}"),
+        format!("Only in after: notes.txt\n{unread}"),
+    ] {
+        let report = with_diff(&resized(), &sized("\"large\""), &diff);
+        assert_eq!(answers(&report), "no", "{diff}");
+    }
+}
+
 #[test]
 fn without_sources_what_only_reads_as_a_comment_is_still_an_edit() {
     let in_string = sized(r##""${encode("#!/bin/sh «small|large»")}""##);

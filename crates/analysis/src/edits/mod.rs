@@ -129,10 +129,14 @@ impl<'a> Edits<'a> {
                 &witness,
             ))
         };
-        match compared {
+        let answer = match compared {
             None | Some(Reach::Unknown(Doubt::Unseen)) => by_hunks(),
             Some(unknown @ Reach::Unknown(Doubt::Module(_))) => unknown.or(by_hunks),
             Some(answer) => answer,
+        };
+        match &self.edit.blind_spot {
+            Some(line) => answer.or(|| Reach::Unknown(Doubt::Nearby(line.clone()))),
+            None => answer,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The edit that a plan was made for: its changed lines, and the sources as they were before it.
 
+mod blind_spot;
 mod lines;
 mod outline;
 mod patch;
@@ -27,6 +28,8 @@ pub struct Edit {
     pub files: Vec<EditedFile>,
     /// As they are after the edit.
     pub sources: Option<Sources>,
+    /// A line that may lead to any change, so that none is cleared.
+    pub blind_spot: Option<Rc<ChangedLine>>,
     /// The earlier text of each source file that the edit changes or deletes.
     earlier: Tree,
     /// The position in `files` for each source file, before the edit and after it.
@@ -85,6 +88,10 @@ impl Edit {
             remarks
                 .texts
                 .extend(sides.map(|lines| Value::string(&lines.join("\n"))));
+        }
+        if let Some((position, warning)) = blind_spot::find(diffs, sources) {
+            edit.blind_spot = edit.files[position].lines.first().cloned();
+            remarks.notes.insert(0, warning);
         }
         edit.sources = sources.cloned();
         remarks.notes.truncate(MOST_WARNINGS);

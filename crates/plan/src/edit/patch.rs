@@ -1,9 +1,13 @@
 //! A unified diff, file by file.
 
+use std::borrow::Cow;
+
 use diffy::patch_set::{FileOperation, FilePatch, ParseOptions, PatchSet};
 
 use crate::error::Problem;
+use crate::paste::damage::{ESCAPE, without_colour};
 use crate::paths;
+use crate::source_kind::SourceKind;
 
 #[derive(Debug)]
 pub struct FileDiff {
@@ -12,6 +16,8 @@ pub struct FileDiff {
     /// `None` for a deleted one.
     pub new_name: Option<String>,
     pub hunks: Vec<Hunk>,
+    /// Its content changes, and no hunk shows how.
+    pub hides_lines: bool,
 }
 
 #[derive(Debug)]
@@ -34,19 +40,64 @@ pub fn parse(diff: &str) -> Result<Vec<FileDiff>, Problem> {
     if diff.trim().is_empty() {
         return Ok(Vec::new());
     }
-    let lines: String = diff.lines().flat_map(|line| [line, "\n"]).collect();
-    let options = match lines.starts_with("diff --git ") || lines.contains("\ndiff --git ") {
-        true => ParseOptions::gitdiff(),
-        false => ParseOptions::unidiff(),
+    let lines = as_written(diff);
+    let is_gits = lines.starts_with("diff --git ") || lines.contains("\ndiff --git ");
+    let (options, mut mentioned) = match is_gits {
+        true => (ParseOptions::gitdiff(), Vec::new()),
+        false => (
+            ParseOptions::unidiff(),
+            lines.lines().filter_map(FileDiff::mentioned).collect(),
+        ),
     };
     let patches = PatchSet::parse(&lines, options);
     let files = patches.map(|patch| patch.map(|patch| FileDiff::of(&patch)));
     let files: Result<Vec<FileDiff>, _> = files.collect();
     match files {
-        Ok(files) if !files.is_empty() => Ok(files),
+        Ok(mut files) if !files.is_empty() => {
+            files.append(&mut mentioned);
+            Ok(files)
+        }
         _ if lines.contains("\n@@ -") => Err(Problem::DamagedDiff),
         _ => Err(Problem::NoDiff),
     }
+}
+
+/// Undoes what a terminal does to a diff. A hunk's lines keep their ends, which may be the edit.
+fn as_written(diff: &str) -> String {
+    let is_coloured = diff.lines().any(|line| line.starts_with(ESCAPE));
+    let mut written = String::with_capacity(diff.len() + 1);
+    for line in diff.lines() {
+        let line = match is_coloured {
+            true => without_colour(line, ESCAPE),
+            false => Cow::Borrowed(line),
+        };
+        let is_name = line.starts_with("--- ") || line.starts_with("+++ ");
+        written += match line.chars().next() {
+            _ if is_name => without_stamp(&line),
+            Some(' ' | '-' | '+') => &line,
+            _ => line.trim_end(),
+        };
+        written.push('\n');
+    }
+    written
+}
+
+/// A date or a revision follows a file's name after a tab, which a terminal turns into spaces.
+fn without_stamp(line: &str) -> &str {
+    let is_stamp = |rest: &str| {
+        let shape = rest.chars().take(13).map(|letter| match letter {
+            '0'..='9' => '0',
+            _ => letter,
+        });
+        shape.eq("0000-00-00 00".chars())
+            || rest.starts_with("(revision ")
+            || rest.starts_with("(working copy)")
+    };
+    let mut spaces = line.match_indices(' ').skip(1).map(|(at, _)| at);
+    let end = spaces.find(|at| is_stamp(&line[at + 1..]));
+    let name = line[..end.unwrap_or(line.len())].trim_end();
+    // A removed line can start with `--` too.
+    if name.len() > 3 { name } else { line }
 }
 
 impl FileDiff {
@@ -67,11 +118,40 @@ impl FileDiff {
             paths::join("", rest.unwrap_or(path))
         };
         let text = patch.patch().as_text();
+        let hunks: Vec<Hunk> =
+            text.map_or_else(Vec::new, |text| text.hunks().iter().map(Hunk::of).collect());
+        let keeps_name_and_mode = operation.is_modify() && patch.old_mode() == patch.new_mode();
         Self {
+            hides_lines: patch.patch().is_binary() || (hunks.is_empty() && keeps_name_and_mode),
             old_name: old.map(|path| name(path, "a/")),
             new_name: new.map(|path| name(path, "b/")),
-            hunks: text.map_or_else(Vec::new, |text| text.hunks().iter().map(Hunk::of).collect()),
+            hunks,
         }
+    }
+
+    /// `diff -r` only mentions a file that is binary, or that one side lacks.
+    fn mentioned(line: &str) -> Option<Self> {
+        let names = match line.strip_prefix("Only in ") {
+            Some(rest) => {
+                let (folder, name) = rest.split_once(": ")?;
+                // Any other new or deleted file matters only through a source that names it.
+                SourceKind::of_name(name)?;
+                [None, Some(paths::join(folder, name))]
+            }
+            None => {
+                let both = line
+                    .strip_prefix("Binary files ")?
+                    .strip_suffix(" differ")?;
+                <[&str; 2]>::from(both.split_once(" and ")?).map(|name| Some(paths::join("", name)))
+            }
+        };
+        let [old_name, new_name] = names;
+        Some(Self {
+            old_name,
+            new_name,
+            hunks: Vec::new(),
+            hides_lines: true,
+        })
     }
 
     pub fn name(&self) -> &str {

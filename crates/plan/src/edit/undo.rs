@@ -14,7 +14,7 @@ pub struct Undone {
 /// Or the line at which `text` is not what the diff leads to.
 pub fn undo(diff: &FileDiff, text: &str) -> Result<Undone, usize> {
     let lines: Vec<&str> = text.lines().collect();
-    let (mut earlier, mut starts, mut done) = (Vec::new(), Vec::new(), 0);
+    let (mut earlier, mut starts, mut done) = (Vec::<&str>::new(), Vec::new(), 0);
     for hunk in &diff.hunks {
         let (wanted, stated) = (hunk.without(Sign::Removed), hunk.starts[1]);
         let length = wanted.clone().count();
@@ -29,7 +29,15 @@ pub fn undo(diff: &FileDiff, text: &str) -> Result<Undone, usize> {
         let start = near.flatten().find(fits).ok_or(stated.saturating_add(1))?;
         earlier.extend(&lines[done..start]);
         starts.push([earlier.len(), start]);
-        earlier.extend(hunk.without(Sign::Added));
+        // The lines that stay are taken from the file, as a paste may have padded or trimmed them.
+        let mut present = lines[start..].iter();
+        for (sign, text) in &hunk.lines {
+            match sign {
+                Sign::Removed => earlier.push(text),
+                Sign::Same => earlier.extend(present.next()),
+                Sign::Added => _ = present.next(),
+            }
+        }
         done = start + length;
     }
     earlier.extend(&lines[done..]);

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-pub(super) const ESCAPE: &str = "\u{1b}";
+pub const ESCAPE: &str = "\u{1b}";
 /// How a lost or spelled-out escape character shows.
 const MANGLED_ESCAPES: &[&str] = &[
     "\u{fffd}", "␛", "←", "^[", "\\u001b", "\\e", "\\033", "\\x1b", "ESC", "",
@@ -71,7 +71,7 @@ impl Damage {
     }
 }
 
-pub(super) fn without_colour<'a>(line: &'a str, escape: &str) -> Cow<'a, str> {
+pub fn without_colour<'a>(line: &'a str, escape: &str) -> Cow<'a, str> {
     if !line.contains(if escape.is_empty() { "[" } else { escape }) {
         return Cow::Borrowed(line);
     }

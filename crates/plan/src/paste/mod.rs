@@ -1,7 +1,7 @@
 //! Undoes what terminals, CI logs and web pages did to the lines, and parts them by unit.
 
 mod atlantis;
-mod damage;
+pub(crate) mod damage;
 mod prefixes;
 mod terragrunt;
 
