@@ -12,32 +12,44 @@ const MOST_TRIED: usize = 20;
 
 /// The position of such a file in `diffs`, and a warning about it.
 pub fn find(diffs: &[FileDiff], sources: Option<&Sources>) -> Option<(usize, String)> {
-    let is_source = |name: &str| SourceKind::of_name(name).is_some();
     let mut tried = 0;
-    for (position, diff) in diffs.iter().enumerate() {
-        let name = code(diff.name());
-        let problem = if is_source(diff.name()) {
-            if !diff.hides_lines {
-                continue;
-            }
-            format!(
-                "shows no line of {name}, as for a binary or encrypted file, or a new one without `diff -N`"
-            )
-        } else if let Some(old) = diff.old_name.as_ref().filter(|old| is_source(old)) {
-            format!("turns {} into {name}, which is no source file", code(old))
-        } else if tried < MOST_TRIED && !diff.name().ends_with(".md") {
-            tried += 1;
-            let Some(source) = sources.and_then(|sources| fitting_source(diff, sources)) else {
-                continue;
-            };
-            format!("names {name}, but its lines are those of {}", code(&source))
-        } else {
-            continue;
-        };
-        let warning = format!("The diff {problem}. So any change may come from this edit.");
-        return Some((position, warning));
+    let (position, problem) = diffs.iter().enumerate().find_map(|(position, diff)| {
+        if let Some(problem) = told_by_header(diff) {
+            return Some((position, problem));
+        }
+        if is_source(diff.name()) || diff.name().ends_with(".md") || tried == MOST_TRIED {
+            return None;
+        }
+        tried += 1;
+        let source = code(&fitting_source(diff, sources?)?);
+        let problem = format!(
+            "names {}, but its lines are those of {source}",
+            code(diff.name())
+        );
+        Some((position, problem))
+    })?;
+    let warning = format!("The diff {problem}. So any change may come from this edit.");
+    Some((position, warning))
+}
+
+fn is_source(name: &str) -> bool {
+    SourceKind::of_name(name).is_some()
+}
+
+fn told_by_header(diff: &FileDiff) -> Option<String> {
+    let name = diff.name();
+    if is_source(name) {
+        let examples = "a binary or encrypted file, or a new one without `diff -N`";
+        return diff
+            .hides_lines
+            .then(|| format!("shows no line of {}, as for {examples}", code(name)));
     }
-    None
+    let old = diff.old_name.as_ref().filter(|old| is_source(old))?;
+    Some(format!(
+        "turns {} into {}, which is no source file",
+        code(old),
+        code(name)
+    ))
 }
 
 fn fitting_source(diff: &FileDiff, sources: &Sources) -> Option<String> {

@@ -5,9 +5,12 @@ use std::borrow::Cow;
 use diffy::patch_set::{FileOperation, FilePatch, ParseOptions, PatchSet};
 
 use crate::error::Problem;
-use crate::paste::damage::{ESCAPE, without_colour};
+use crate::paste::{ESCAPE, starts_like, without_colour};
 use crate::paths;
 use crate::source_kind::SourceKind;
+
+/// How the text after a file's name starts, in the output of `diff -u` and `svn diff`.
+const STAMPS: &[&str] = &["0000-00-00 00", "(revision ", "(working copy)"];
 
 #[derive(Debug)]
 pub struct FileDiff {
@@ -84,15 +87,7 @@ fn as_written(diff: &str) -> String {
 
 /// A date or a revision follows a file's name after a tab, which a terminal turns into spaces.
 fn without_stamp(line: &str) -> &str {
-    let is_stamp = |rest: &str| {
-        let shape = rest.chars().take(13).map(|letter| match letter {
-            '0'..='9' => '0',
-            _ => letter,
-        });
-        shape.eq("0000-00-00 00".chars())
-            || rest.starts_with("(revision ")
-            || rest.starts_with("(working copy)")
-    };
+    let is_stamp = |rest: &str| STAMPS.iter().any(|stamp| starts_like(rest, stamp));
     let mut spaces = line.match_indices(' ').skip(1).map(|(at, _)| at);
     let end = spaces.find(|at| is_stamp(&line[at + 1..]));
     let name = line[..end.unwrap_or(line.len())].trim_end();

@@ -1,13 +1,15 @@
 //! Undoes what terminals, CI logs and web pages did to the lines, and parts them by unit.
 
 mod atlantis;
-pub(crate) mod damage;
+mod damage;
 mod prefixes;
 mod terragrunt;
 
 use rustc_hash::FxHashMap;
 
 use self::damage::Damage;
+pub(crate) use self::damage::{ESCAPE, without_colour};
+pub(crate) use self::prefixes::starts_like;
 use self::terragrunt::{Entry, Listing};
 use crate::ledger::{Roster, Scope};
 use crate::text;
@@ -56,7 +58,7 @@ impl Parter<'_> {
             return self.part(None).extend([mark, line.content, "\n"]);
         };
         entry.note(self.comment.project.as_ref(), self.roster);
-        let message = damage::without_colour(&entry.message, damage::ESCAPE);
+        let message = without_colour(&entry.message, ESCAPE);
         let mut unit = entry.unit.as_deref();
         if !entry.is_output {
             unit = None;

@@ -41,29 +41,28 @@ pub(super) fn without_known(content: &str) -> Unprefixed<'_> {
     }
 }
 
+/// A `0` in `shape` stands for any digit.
+pub fn starts_like(text: &str, shape: &str) -> bool {
+    let fits = |(byte, wanted): (u8, u8)| match wanted {
+        b'0' => byte.is_ascii_digit(),
+        _ => byte == wanted,
+    };
+    text.len() >= shape.len() && text.bytes().zip(shape.bytes()).all(fits)
+}
+
 /// What follows `2024-01-02T03:04:05.6Z `, `[03:04:05] ` and their like.
 fn after_timestamp(line: &str) -> Option<&str> {
     let line = line.strip_prefix('\u{feff}').unwrap_or(line);
     let inside = line.strip_prefix('[').unwrap_or(line);
-    let fits = |text: &str, shape: &str| {
-        text.len() >= shape.len()
-            && text.bytes().zip(shape.bytes()).all(|(byte, wanted)| {
-                if wanted == b'0' {
-                    byte.is_ascii_digit()
-                } else {
-                    byte == wanted
-                }
-            })
-    };
     let time = if ["0000-00-00T", "0000-00-00 ", "0000/00/00 "]
         .iter()
-        .any(|date| fits(inside, date))
+        .any(|date| starts_like(inside, date))
     {
         &inside[11..]
     } else {
         inside
     };
-    if !fits(time, "00:00:00") {
+    if !starts_like(time, "00:00:00") {
         return None;
     }
     let rest = time[8..]
