@@ -325,6 +325,14 @@ fn where_the_chain_breaks_no_edit_is_cleared() {
 }
 
 #[test]
+fn without_sources_a_pipeline_may_set_a_value_and_an_ignore_list_does_not() {
+    let answer = |file| answers(&analysed(inputs(&resized(), &[file], false), Values::Shown));
+    let pipeline = (".gitlab-ci.yml", "variables:\n  TF_VAR_size: «small|large»");
+    assert_eq!(answer(pipeline), ".gitlab-ci.yml:2");
+    assert_eq!(answer((".gitignore", "«small|large»")), "no");
+}
+
+#[test]
 fn broken_hcl_and_a_diff_that_does_not_fit_give_a_warning_and_a_report() {
     let main = sized("local.x");
     let report = explained(

@@ -65,6 +65,8 @@ impl Side<'_> {
     }
 }
 
+/// git's own files go by their whole names, because `.gitlab-ci.yml` can set a variable.
 pub fn is_prose(name: &str) -> bool {
-    name.ends_with(".md") || paths::file_name(name).starts_with(".git")
+    let gits_own = [".gitattributes", ".gitignore", ".gitkeep"];
+    name.ends_with(".md") || gits_own.contains(&paths::file_name(name))
 }
