@@ -26,13 +26,13 @@ pub struct Unwrapped<'a> {
 
 pub fn unwrap(text: &str) -> Unwrapped<'_> {
     let decoded = || {
-        let trimmed = text.trim_end();
         let is_letter =
-            |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'=');
-        if trimmed.len() < MIN_BASE64
-            || !trimmed.len().is_multiple_of(4)
-            || !trimmed.bytes().take(32).all(is_letter)
-        {
+            |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'=');
+        if !text.as_bytes().get(..MIN_BASE64)?.iter().all(is_letter) {
+            return None;
+        }
+        let trimmed = text.trim_end();
+        if !trimmed.len().is_multiple_of(4) {
             return None;
         }
         let bytes = STANDARD.decode(trimmed).ok()?;
@@ -99,12 +99,12 @@ pub fn may_be_document(text: &str) -> bool {
 }
 
 fn may_be_json(text: &str) -> bool {
-    text.trim_start().starts_with(['{', '['])
+    matches!(text.trim_ascii_start().as_bytes(), [b'{' | b'[', ..])
 }
 
 fn may_be_yaml(text: &str) -> bool {
     text.len() <= MAX_YAML_BYTES
-        && text.contains('\n')
+        && memchr::memchr(b'\n', text.as_bytes()).is_some()
         && text.contains(':')
         && !text.starts_with("#!")
 }

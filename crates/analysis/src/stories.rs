@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
-use whyplan_plan::{Action, Reason};
+use whyplan_plan::{Action, Reason, sorted_by_key};
 use whyplan_report::kinds::{CauseKind, Outcome, Severity, Since};
 
 use crate::findings::Follows;
@@ -76,8 +76,8 @@ pub fn gather<'a>(unit: &'a Unit<'_>, judgements: &[Judgement<'a>]) -> Vec<Story
         let severities = chains[head].iter().map(|index| judgements[*index].severity);
         severities.fold(Severity::None, Severity::max)
     };
-    let story = |(theme, mut heads): (Theme<'a>, Vec<usize>)| {
-        heads.sort_by_cached_key(|head| Reverse(worst(*head)));
+    let story = |(theme, heads): (Theme<'a>, Vec<usize>)| {
+        let heads = sorted_by_key(heads, |head| Reverse(worst(*head)));
         Story {
             theme,
             members: heads

@@ -1,8 +1,7 @@
 //! What holds for attributes of any type. The files at the top of `facts/` explain each key.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
+use vecmap::VecMap;
 use whyplan_plan::Tool;
 
 use crate::direction::{Access, Directions};
@@ -22,9 +21,9 @@ pub struct Common {
     pub tags: Patterns,
     pub tagging: Tagging,
     /// Attributes that repeat another, with the provider's defaults merged in.
-    pub mirrors: BTreeMap<String, String>,
+    pub mirrors: VecMap<String, String>,
     /// Attributes that the provider's configuration fills in, each with the path of its setting.
-    pub inherited: BTreeMap<String, Term>,
+    pub inherited: VecMap<String, Term>,
     pub names: Vec<Term>,
     pub name_block: String,
     pub scopes: Vec<String>,
@@ -76,7 +75,7 @@ pub struct Links {
     pub counters: Vec<String>,
     pub image_words: Vec<String>,
     /// For a data source's result, words in the names of the attributes that usually take it.
-    pub read_results: BTreeMap<String, Vec<String>>,
+    pub read_results: VecMap<String, Vec<String>>,
 }
 
 /// The keys of an access policy.

@@ -1,8 +1,7 @@
 //! Cautious traits for a type that the knowledge lacks, from its name and its attributes.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
+use vecmap::VecMap;
 use whyplan_plan::Value;
 
 use crate::pattern::{Condition, Patterns, Wanted};
@@ -42,7 +41,7 @@ impl Words {
                 .find(|name| object.as_map().is_some_and(|map| map.get(name).is_some()))
                 .cloned()
         };
-        let is_on = |name: Term| Condition(BTreeMap::from([(name, Wanted::Flag(true))]));
+        let is_on = |name: Term| Condition(VecMap::from([(name, Wanted::Flag(true))]));
         let holds = ends_with(&self.holds) || present(&self.holding_attributes).is_some();
         let is_address = |(name, value): (&str, &Value)| {
             value.as_str().is_some_and(|text| !text.is_empty())

@@ -1,8 +1,7 @@
 //! The full ids of cloud objects, and the account, project or region that each names.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
+use vecmap::VecMap;
 
 use crate::pattern::Patterns;
 
@@ -17,7 +16,7 @@ pub struct Ids {
     /// Each is the pattern of an id, and that of an alias for it.
     pub aliases: Vec<[String; 2]>,
     pub numbered_scope: NumberedScope,
-    scope_fields: BTreeMap<String, Vec<usize>>,
+    scope_fields: VecMap<String, Vec<usize>>,
     /// For ids that are a path: the segments that a scope follows.
     scope_segments: Vec<String>,
 }

@@ -12,6 +12,7 @@ mod direction;
 mod error;
 mod guess;
 mod ids;
+mod lean;
 #[cfg(test)]
 mod lint;
 mod pack;
@@ -27,7 +28,6 @@ mod traits;
 mod words;
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
 
 use whyplan_plan::Value;
 
@@ -68,7 +68,7 @@ impl Knowledge {
     /// The same facts, for a program that holds no pack.
     pub fn fetching(fetch: Fetch) -> Self {
         Self {
-            common: serde_json::from_str(COMMON).expect("well-formed common facts"),
+            common: lean::from_json(COMMON).expect("well-formed common facts"),
             shelf: Shelf::new(fetch),
             team: Facts::default(),
         }
@@ -154,7 +154,8 @@ impl Knowledge {
     /// Every resource type of the provider of `type_name` that is known. Some come twice.
     pub fn types_beside(&self, type_name: &str) -> impl Iterator<Item = &str> {
         self.pack(type_name).into_iter().flat_map(|pack| {
-            let written: BTreeSet<&str> = pack.resource.keys().map(String::as_str).collect();
+            let mut written: Vec<&str> = pack.resource.keys().map(String::as_str).collect();
+            tiny_sort::stable::sort(&mut written);
             pack.timeline.names().chain(written)
         })
     }

@@ -1,10 +1,10 @@
 //! The facts that come from one place: a provider's folder, or a team's `whyplan.toml`.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
+use vecmap::VecMap;
 
 use crate::changelog::Lead;
 use crate::defect::{Defect, Quirk};
@@ -44,7 +44,7 @@ pub struct ProviderFacts {
     /// Each type of this release that stores data has its `holds`.
     pub(crate) stores_listed_at: Option<Version>,
     #[serde(default)]
-    pub(crate) successors: BTreeMap<String, Vec<Term>>,
+    pub(crate) successors: VecMap<String, Vec<Term>>,
     /// Old types whose successors import by something else than their `id`.
     #[serde(default)]
     pub other_ids: Vec<String>,
@@ -63,7 +63,7 @@ pub struct Facts {
 
 impl Pack {
     pub fn open(text: Cow<'static, str>) -> Option<Self> {
-        let mut pack: Self = serde_json::from_str(text.lines().next()?).ok()?;
+        let mut pack: Self = crate::lean::from_json(text.lines().next()?).ok()?;
         pack.timeline = Timeline::new(text);
         let scope = pack
             .provider

@@ -1,8 +1,7 @@
 //! How facts name attributes and values.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
+use vecmap::VecMap;
 use whyplan_plan::Value;
 
 use crate::words::{Phrase, Term};
@@ -13,11 +12,11 @@ pub struct Patterns(pub Vec<Term>);
 
 /// A phrase, or another attribute, for each attribute pattern.
 #[derive(Debug, Default, Clone, Deserialize)]
-pub struct Reasons<T = Phrase>(pub BTreeMap<String, T>);
+pub struct Reasons<T = Phrase>(pub VecMap<String, T>);
 
 /// Values that attributes must all have.
 #[derive(Debug, Default, Clone, Deserialize)]
-pub struct Condition(pub BTreeMap<Term, Wanted>);
+pub struct Condition(pub VecMap<Term, Wanted>);
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(untagged)]
@@ -159,7 +158,7 @@ pub fn glob(pattern: &str, text: &str) -> bool {
 /// Whether a start of `text` fits `pattern`, and leaves a rest that `may_follow`.
 fn fits_start(pattern: &str, text: &str, may_follow: fn(&[u8]) -> bool) -> bool {
     let (mut pattern, mut text) = (pattern.as_bytes(), text.as_bytes());
-    // Where to try again, with the last `*` taking one byte more.
+    // Where to try again, with the last `*` taking more.
     let mut retry: Option<(&[u8], &[u8])> = None;
     loop {
         match (pattern, text, retry) {
@@ -169,6 +168,12 @@ fn fits_start(pattern: &str, text: &str, may_follow: fn(&[u8]) -> bool) -> bool 
                 (pattern, text) = (rest, later)
             }
             (.., Some((rest, [_, later @ ..]))) => {
+                let mut later = later;
+                while let ([wanted, ..], [found, after @ ..]) = (rest, later)
+                    && wanted != found
+                {
+                    later = after;
+                }
                 (pattern, text, retry) = (rest, later, Some((rest, later)))
             }
             _ => return false,

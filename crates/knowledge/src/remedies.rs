@@ -1,8 +1,7 @@
 //! What decides which fix is offered. `facts/remedies.toml` explains each key.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
+use vecmap::VecMap;
 use whyplan_plan::Value;
 
 use crate::pattern::{Patterns, Reasons};
@@ -23,8 +22,8 @@ pub enum Feature {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct FirstReleases {
-    pub terraform: BTreeMap<Feature, Phrase>,
-    pub opentofu: BTreeMap<Feature, Phrase>,
+    pub terraform: VecMap<Feature, Phrase>,
+    pub opentofu: VecMap<Feature, Phrase>,
 }
 
 /// Which way an attribute is safer.

@@ -1,8 +1,7 @@
 //! What a resource type holds, what protects it and what disturbs it. `docs/knowledge.md` has the keys.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
+use vecmap::VecMap;
 use whyplan_report::kinds::Severity;
 
 use crate::pattern::{Condition, Patterns, Reasons};
@@ -57,7 +56,7 @@ pub struct Traits {
     pub restarts: Patterns,
     pub refuses: Reasons,
     pub never_applies: Reasons,
-    pub also_managed_by: BTreeMap<String, Vec<String>>,
+    pub also_managed_by: VecMap<String, Vec<String>>,
     pub one_way: Patterns,
     pub sizes: Patterns,
     pub grant_lists: Patterns,

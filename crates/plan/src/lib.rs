@@ -24,6 +24,7 @@ mod read;
 mod role;
 mod run;
 mod saved;
+mod sorting;
 mod source;
 mod source_kind;
 mod stream;
@@ -46,6 +47,8 @@ pub use model::*;
 pub use read::{Read, read};
 #[doc(hidden)]
 pub use role::Role;
+#[doc(hidden)]
+pub use sorting::{inserted, sorted_by_key};
 #[doc(hidden)]
 pub use source::{
     LOCK_FILE, MANIFEST, Parsed, SourceText, Sources, installed_modules, local_modules,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
-use whyplan_plan::{Address, Path};
+use whyplan_plan::{Address, Path, inserted};
 
 use super::reach::{Lead, LeadKind};
 use super::term::{Form, Label, Term};
@@ -101,7 +101,7 @@ impl Search {
     fn compare_forms(&mut self, old: &Term, new: &Term) {
         match (&old.form, &new.form) {
             (Form::Map(olds), Form::Map(news)) => {
-                let keys: BTreeSet<_> = olds.keys().chain(news.keys()).collect();
+                let keys: BTreeSet<_> = inserted(olds.keys().chain(news.keys()));
                 for key in keys {
                     match (olds.get(key), news.get(key)) {
                         (Some(old), Some(new)) => self.compare(old, new),

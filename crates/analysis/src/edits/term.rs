@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Deref;
 use std::rc::Rc;
 
-use whyplan_plan::{Address, ChangedLine, Path, Step, Text, Value};
+use whyplan_plan::{Address, ChangedLine, Path, Step, Text, Value, inserted};
 
 use super::reach::Doubt;
 
@@ -88,8 +88,8 @@ impl Term {
         Self::of(Form::List(items.into_iter().collect()))
     }
 
-    pub fn map(entries: BTreeMap<Text, Self>) -> Self {
-        Self::of(Form::Map(Rc::new(entries)))
+    pub fn map(entries: impl IntoIterator<Item = (Text, Self)>) -> Self {
+        Self::of(Form::Map(Rc::new(inserted(entries))))
     }
 
     pub fn object(address: Address, inputs: Vec<Self>) -> Self {

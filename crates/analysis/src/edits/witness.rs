@@ -65,9 +65,9 @@ impl Witness {
     }
 
     /// The lead that is most likely the one. `None` if there is none.
-    pub fn choose(&self, mut leads: Vec<Lead>) -> Option<Reach> {
-        leads.sort_by_cached_key(|lead| (!self.agrees(&lead.line), lead.kind == LeadKind::Loose));
-        let best = leads.into_iter().next()?;
+    pub fn choose(&self, leads: Vec<Lead>) -> Option<Reach> {
+        let rank = |lead: &Lead| (!self.agrees(&lead.line), lead.kind == LeadKind::Loose);
+        let best = leads.into_iter().min_by_key(rank)?;
         let is_switch = |word: &str| matches!(word, "true" | "false");
         let has_values =
             (0..2).any(|side| own_words(&best.line, side).any(|word| !is_switch(word)));

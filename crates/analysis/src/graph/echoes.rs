@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
-use whyplan_plan::{Action, Step, Value};
+use whyplan_plan::{Action, Step, Value, sorted_by_key};
 
 use super::index::MAX_INSTANCES;
 use super::objects::Objects;
@@ -125,7 +125,7 @@ impl<'a> Echoes<'a> {
         found.retain(|(_, echo)| echo.subject.index != subject.index);
         let leaf = delta.path.leaf();
         let stem = leaf.rsplit_once('_').map_or(leaf, |(stem, _)| stem);
-        found.sort_by_cached_key(|(length, echo)| {
+        let found = sorted_by_key(found, |(length, echo)| {
             let address = echo.subject.address();
             // What is replaced for a reason of its own is nearer the root than what follows it.
             let follows = |theirs: &Delta| theirs.forces && theirs.after.has_unknown();

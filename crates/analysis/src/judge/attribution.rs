@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::rc::Rc;
 
-use whyplan_plan::{Action, Value};
+use whyplan_plan::{Action, Value, sorted_by_key};
 
 use super::weight::weight;
 use crate::edits::{Doubt, Edits, Lead, LeadKind, Reach};
@@ -95,10 +95,10 @@ fn parts<'a>(
     };
 
     let roles = causes.roles.iter().enumerate();
-    let mut explained: Vec<(usize, &Cause)> = roles
+    let explained: Vec<(usize, &Cause)> = roles
         .filter_map(|(index, role)| Some((index, role.cause()?)))
         .collect();
-    explained.sort_by_cached_key(|(index, cause)| {
+    let explained = sorted_by_key(explained, |(index, cause)| {
         Reverse(weight(subject, &subject.deltas[*index], cause))
     });
     let of_attribute = |(index, cause): (usize, &Cause)| {

@@ -14,6 +14,9 @@ use crate::message::{Message, Name, Quote, Spelling};
 /// Stands in a sentence for a value that cannot be shown, where the rule gave no other words.
 const NOT_SHOWN: &str = "(not shown)";
 
+/// Room for most sentences, so that they do not grow a few letters at a time.
+const USUAL_LENGTH: usize = 128;
+
 /// The voice of one plan's report.
 pub struct Speller<'a> {
     pub veil: &'a Veil<'a>,
@@ -96,7 +99,7 @@ impl<'a> Speller<'a> {
 
     fn spell(&self, message: &Message, medium: Medium) -> Option<String> {
         let mut draft = Draft {
-            text: String::new(),
+            text: String::with_capacity(USUAL_LENGTH),
             medium,
             insists: medium == Medium::Sentence,
         };
@@ -188,8 +191,8 @@ impl<'a> Speller<'a> {
         draft: &mut Draft,
     ) -> Result<(), Withheld> {
         let mut rest = template;
-        while let Some((words, tail)) = rest.split_once('{')
-            && let Some((name, tail)) = tail.split_once('}')
+        while let Some((words, tail)) = split_at_sign(rest, b'{')
+            && let Some((name, tail)) = split_at_sign(tail, b'}')
         {
             draft.text.push_str(words);
             if let Some((_, part)) = parts.iter().find(|(given, _)| *given == name) {
@@ -315,6 +318,12 @@ impl Draft {
         self.text.push_str(NOT_SHOWN);
         Ok(())
     }
+}
+
+/// As `split_once`, which takes several times as long in the worker.
+fn split_at_sign(text: &str, sign: u8) -> Option<(&str, &str)> {
+    let at = memchr::memchr(sign, text.as_bytes())?;
+    Some((&text[..at], &text[at + 1..]))
 }
 
 /// Encoded text and documents say nothing in a sentence, and may hide a secret.

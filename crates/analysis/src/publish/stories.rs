@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use whyplan_plan::sorted_by_key;
 use whyplan_report::addresses;
 use whyplan_report::kinds::{Action, CauseKind, Confidence};
 use whyplan_report::model::{self, Change, Report};
@@ -46,7 +47,7 @@ pub fn story(
 /// Worst first: by severity, then by the gravest kind of risk, then what destroys, then what is large.
 pub fn sort(report: &mut Report) {
     let changes = &report.changes;
-    report.stories.sort_by_cached_key(|story| {
+    report.stories = sorted_by_key(std::mem::take(&mut report.stories), |story| {
         let members = || story.changes.iter().map(|index| &changes[*index]);
         let risks = members().flat_map(|change| &change.risks);
         let worst = risks.filter(|risk| risk.severity == story.severity);

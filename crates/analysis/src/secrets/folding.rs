@@ -5,8 +5,12 @@ use std::ops::Range;
 
 pub fn fold(text: &[u8]) -> Vec<u8> {
     if text.is_ascii() {
-        let mut folded: Vec<u8> = text.iter().map(|byte| fold_ascii(*byte)).collect();
-        folded.retain(|byte| !byte.is_ascii_whitespace());
+        let (mut folded, mut length) = (text.to_vec(), 0);
+        for byte in text {
+            folded[length] = fold_ascii(*byte);
+            length += usize::from(!byte.is_ascii_whitespace());
+        }
+        folded.truncate(length);
         return folded;
     }
     let mut folded = Vec::with_capacity(text.len());

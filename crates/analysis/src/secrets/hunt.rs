@@ -31,6 +31,8 @@ pub struct Secrets<'a> {
     telling: Index<Scope>,
     /// Short texts that were found to hold none. Names and tags come again and again.
     clean: RefCell<FxHashSet<Text>>,
+    /// The same for names. An address is said in its change, and again in what follows from it.
+    clean_names: RefCell<FxHashSet<Text>>,
     /// Short runs that decode to none, by the layers that were left to undo.
     clean_runs: [RefCell<FxHashSet<Text>>; MAX_LAYERS],
 }
@@ -43,6 +45,7 @@ impl<'a> Secrets<'a> {
             lengths: FxHashSet::default(),
             telling: Index::new(),
             clean: RefCell::default(),
+            clean_names: RefCell::default(),
             clean_runs: Default::default(),
         }
     }
@@ -67,6 +70,7 @@ impl<'a> Secrets<'a> {
         }
         self.telling.extend(telling);
         self.clean.take();
+        self.clean_names.take();
         self.clean_runs = Default::default();
     }
 
@@ -78,6 +82,9 @@ impl<'a> Secrets<'a> {
     /// Masks an address or another name, where fewer secrets are more than chance. One inside a
     /// word that `is_own_name` is no copy, and masking it would only ruin addresses.
     pub fn mask_name<'t>(&self, name: &'t str, is_own_name: impl Fn(&str) -> bool) -> Cow<'t, str> {
+        if self.clean_names.borrow().contains(name) {
+            return Cow::Borrowed(name);
+        }
         let mut found = self.copies_in_name(name, 0..name.len(), Scope::Names);
         for key in instance_keys(name) {
             found.extend(self.copies_in_name(name, key.clone(), Scope::InstanceKeys));
@@ -87,10 +94,14 @@ impl<'a> Secrets<'a> {
                 found.push(key);
             }
         }
+        let has_copies = !found.is_empty();
         found.retain(|copy| !is_own_name(word_around(name, copy)));
         // A module's source may be a URL, and an instance key any text.
         if name.contains(['"', '/']) {
             found.extend(text::find(name, &self.common.secrets));
+        }
+        if !has_copies && found.is_empty() && name.len() <= LONGEST_REMEMBERED {
+            self.clean_names.borrow_mut().insert(name.into());
         }
         replace(name, merge(name, found))
     }

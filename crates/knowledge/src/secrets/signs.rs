@@ -1,11 +1,13 @@
 //! All that is known about secrets, and one search for whatever may start one in a text.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind, Input, MatchKind};
+use aho_corasick::automaton::Automaton;
+use aho_corasick::dfa::DFA;
+use aho_corasick::{Input, MatchKind, StartKind};
 use serde::Deserialize;
+use vecmap::VecMap;
 
 use super::commands::Command;
 use super::names::Names;
@@ -23,7 +25,7 @@ pub struct SecretSigns {
     pub text: Text,
     pub addresses: Addresses,
     commands: Vec<Command>,
-    shapes: BTreeMap<String, usize>,
+    shapes: VecMap<String, usize>,
     #[serde(skip)]
     searcher: OnceLock<Searcher>,
 }
@@ -52,8 +54,8 @@ pub struct Containers {
 pub struct Text {
     pub setters: Vec<String>,
     readers: Vec<String>,
-    leads: BTreeMap<String, Between>,
-    blocks: BTreeMap<String, String>,
+    leads: VecMap<String, Between>,
+    blocks: VecMap<String, String>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -98,7 +100,7 @@ pub enum Sign {
 
 #[derive(Debug)]
 struct Searcher {
-    automaton: AhoCorasick,
+    automaton: DFA,
     signs: Vec<Sign>,
 }
 
@@ -109,7 +111,8 @@ impl SecretSigns {
         let searcher = self.searcher.get_or_init(|| self.searcher());
         let mut from = 0;
         std::iter::from_fn(move || {
-            let found = searcher.automaton.find(Input::new(text).range(from..))?;
+            let found = searcher.automaton.try_find(&Input::new(text).range(from..));
+            let found = found.expect("an unanchored search")?;
             from = found.start() + 1;
             Some((found.range(), &searcher.signs[found.pattern().as_usize()]))
         })
@@ -153,10 +156,11 @@ impl SecretSigns {
             all.push((start, sign));
         }
         let (patterns, signs): (Vec<&str>, _) = all.into_iter().unzip();
-        let automaton = AhoCorasick::builder()
+        let automaton = DFA::builder()
             .ascii_case_insensitive(true)
             .match_kind(MatchKind::LeftmostLongest)
-            .kind(Some(AhoCorasickKind::DFA))
+            .start_kind(StartKind::Unanchored)
+            .prefilter(false)
             .build(patterns)
             .expect("a few short patterns");
         Searcher { automaton, signs }

@@ -130,7 +130,7 @@ fn lazy_body<'a>(text: &'a str, bodies: &mut Bodies<'a>) -> LazyBody {
             parsed: OnceCell::new(),
         })
     });
-    LazyBody::of_json(json.clone())
+    LazyBody::Json(json.clone())
 }
 
 fn body(json: Value) -> Body {

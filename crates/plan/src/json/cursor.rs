@@ -13,7 +13,7 @@ pub(super) struct Cursor<'a> {
 }
 
 pub(super) enum Fault {
-    /// serde_json can say what and where.
+    /// [`Cursor::checked`] can say what and where.
     Syntax,
     TooDeep,
 }
@@ -31,13 +31,40 @@ impl<'a> Cursor<'a> {
 
     pub fn node(&mut self) -> Result<Node<'a>, Fault> {
         self.peek();
+        let start = self.rest;
+        if self.plain_string().is_some() {
+            return Ok(Node::again(&start[..start.len() - self.rest.len()]));
+        }
+        self.checked().map_err(|_| Fault::Syntax)
+    }
+
+    /// The next value, or serde_json's account of what is wrong with it.
+    pub fn checked(&mut self) -> serde_json::Result<Node<'a>> {
         let mut values = serde_json::Deserializer::from_str(self.rest).into_iter::<IgnoredAny>();
-        let Some(Ok(_)) = values.next() else {
-            return Err(Fault::Syntax);
-        };
+        // Only white space is left, and that is an error where a value must follow.
+        let at_end = || serde_json::from_str(self.rest);
+        values.next().unwrap_or_else(at_end)?;
         let (text, rest) = self.rest.split_at(values.byte_offset());
         self.rest = rest;
         Ok(Node::again(text))
+    }
+
+    /// Passes `known`, an object, if that comes next. An object ends itself, so text that starts
+    /// like one is that one.
+    pub fn pass(&mut self, known: Node<'a>) -> bool {
+        let Some((next, rest)) = self.rest.split_at_checked(known.text().len()) else {
+            return false;
+        };
+        // In wasm, the standard library compares a byte at a time.
+        let (ours, our_end) = next.as_bytes().as_chunks();
+        let (theirs, their_end) = known.text().as_bytes().as_chunks();
+        let is_same =
+            |(a, b): (&[u8; 8], &[u8; 8])| u64::from_le_bytes(*a) == u64::from_le_bytes(*b);
+        let is_known = ours.iter().zip(theirs).all(is_same) && our_end == their_end;
+        if is_known {
+            self.rest = rest;
+        }
+        is_known
     }
 
     /// `read` takes one item.
@@ -61,17 +88,20 @@ impl<'a> Cursor<'a> {
     }
 
     fn name(&mut self) -> Result<Cow<'a, str>, Fault> {
-        // Half of a plan's members are names, and nearly all of those need no decoding.
-        let is_plain = |byte: &u8| !matches!(byte, b'"' | b'\\' | ..b' ');
         self.peek();
-        if let Some(inside) = self.rest.strip_prefix('"')
-            && let (name, after) = inside.split_at(inside.bytes().take_while(is_plain).count())
-            && let Some(rest) = after.strip_prefix('"')
-        {
-            self.rest = rest;
-            return Ok(name.into());
+        match self.plain_string() {
+            Some(name) => Ok(name.into()),
+            None => self.node()?.string().ok_or(Fault::Syntax),
         }
-        self.node()?.string().ok_or(Fault::Syntax)
+    }
+
+    /// The inside of a string that needs no decoding, as most of the frame's members are.
+    fn plain_string(&mut self) -> Option<&'a str> {
+        let is_plain = |byte: &u8| !matches!(byte, b'"' | b'\\' | ..b' ');
+        let inside = self.rest.strip_prefix('"')?;
+        let (text, after) = inside.split_at(inside.bytes().take_while(is_plain).count());
+        self.rest = after.strip_prefix('"')?;
+        Some(text)
     }
 
     fn members(

@@ -14,9 +14,8 @@ mod state;
 mod unplanned;
 mod value;
 
-use serde::de::IgnoredAny;
-
 use self::fields::{Fields, FromOutline};
+use self::node::Node;
 use self::outline::Outline;
 pub(crate) use self::source::to_hcl;
 use crate::content::Content;
@@ -72,5 +71,5 @@ pub(crate) fn starts_plan(text: &str) -> bool {
 
 /// Whether all of `text` is one JSON array.
 pub(crate) fn is_array(text: &str) -> bool {
-    text.trim_start().starts_with('[') && serde_json::from_str::<IgnoredAny>(text).is_ok()
+    text.trim_start().starts_with('[') && Node::read(text).is_ok()
 }

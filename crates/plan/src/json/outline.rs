@@ -3,9 +3,7 @@
 
 use std::borrow::Cow;
 
-use memchr::arch::all::is_prefix;
 use rustc_hash::FxHashMap;
-use serde::de::IgnoredAny;
 
 use super::cursor::{Cursor, Fault};
 use super::node::Node;
@@ -36,6 +34,10 @@ enum Part {
     Call,
     /// An object all of whose fields stay unparsed.
     Leaf,
+    /// As planned: its values, modules and resources. Only how many there are is of use.
+    PlannedTree,
+    PlannedModule,
+    PlannedResource,
 }
 
 impl<'a> Outline<'a> {
@@ -44,7 +46,11 @@ impl<'a> Outline<'a> {
         let mut cursor = Cursor { rest: text };
         match Reader::default().part(&mut cursor, Part::Document, 0) {
             Ok(outline) => Ok((outline, text.len() - cursor.rest.len())),
-            Err(Fault::Syntax) => Err(syntax_problem(text)),
+            Err(Fault::Syntax) => {
+                Cursor { rest: text }.checked().map_err(syntax_problem)?;
+                // Not reached while the two agree on what JSON is, which a test holds them to.
+                Err(Problem::OtherJson)
+            }
             Err(Fault::TooDeep) => Err(Problem::TooDeep),
         }
     }
@@ -61,11 +67,7 @@ impl<'a> From<Node<'a>> for Outline<'a> {
 }
 
 /// Syntax errors quote no input.
-fn syntax_problem(text: &str) -> Problem {
-    let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
-    let Some(Err(error)) = values.next() else {
-        return Problem::Empty;
-    };
+fn syntax_problem(error: serde_json::Error) -> Problem {
     let (line, column) = (error.line(), error.column());
     let message = error.to_string();
     if error.is_eof() {
@@ -85,9 +87,12 @@ impl Part {
         match (self, name) {
             (Self::Document, "resource_changes" | "resource_drift") => Some(Self::Change),
             (Self::Document, "prior_state") => Some(Self::State),
-            (Self::Document, "configuration" | "planned_values") | (Self::State, "values") => {
-                Some(Self::Tree)
+            (Self::Document, "configuration") | (Self::State, "values") => Some(Self::Tree),
+            (Self::Document, "planned_values") => Some(Self::PlannedTree),
+            (Self::PlannedTree, "root_module") | (Self::PlannedModule, "child_modules") => {
+                Some(Self::PlannedModule)
             }
+            (Self::PlannedModule, "resources") => Some(Self::PlannedResource),
             (Self::Tree, "root_module")
             | (Self::Module, "child_modules")
             | (Self::Call, "module") => Some(Self::Module),
@@ -97,18 +102,32 @@ impl Part {
             _ => None,
         }
     }
+
+    /// Whether any reader asks for the field `name`.
+    fn keeps(self, name: &str) -> bool {
+        !matches!(self, Self::PlannedResource) || matches!(name, "address" | "mode")
+    }
 }
 
-/// A plan spells out each resource four times: as planned, before, after, and in the state. What
-/// equals a spelling that has been checked is passed by comparing, which is many times faster.
+/// A plan spells out each resource and its marks four times: as planned, before, after, and in the
+/// state. It repeats a module's blocks for each call. What equals a spelling that has been checked
+/// is passed by comparing, which is many times faster.
 #[derive(Default)]
 struct Reader<'a> {
     /// Of the objects that have not ended yet, so that each gets just the room that it needs.
     open_entries: Entries<'a>,
-    /// The last one that was read.
-    address: &'a str,
-    /// By address, its last two spellings: a resource that changes has an old and a new one.
-    checked: FxHashMap<&'a str, [Option<Node<'a>>; 2]>,
+    /// Each address has a position in `checked`.
+    positions: FxHashMap<&'a str, usize>,
+    checked: Vec<Spellings<'a>>,
+    /// That of the last address that was read.
+    position: usize,
+}
+
+/// The last two of each kind: a resource that changes has an old and a new one.
+#[derive(Default)]
+struct Spellings<'a> {
+    values: [Option<Node<'a>>; 2],
+    marks: [Option<Node<'a>>; 2],
 }
 
 impl<'a> Reader<'a> {
@@ -129,7 +148,9 @@ impl<'a> Reader<'a> {
                         Some(inner) => self.part(cursor, inner, depth + 1)?,
                         None => self.unparsed(&name, cursor)?.into(),
                     };
-                    self.open_entries.push((name, outline));
+                    if part.keeps(&name) {
+                        self.open_entries.push((name, outline));
+                    }
                     Ok(())
                 })?;
                 Ok(Outline::Object(self.open_entries.drain(start..).collect()))
@@ -150,28 +171,31 @@ impl<'a> Reader<'a> {
     }
 
     fn unparsed(&mut self, name: &str, cursor: &mut Cursor<'a>) -> Result<Node<'a>, Fault> {
-        // An object ends itself, so text that starts like one is that one.
-        if matches!(name, "values" | "before" | "after") && cursor.peek() == Some(b'{') {
-            return self.resource(cursor);
-        }
-        let node = check(cursor)?;
-        if name == "address" {
-            self.address = node.text();
-        }
-        Ok(node)
-    }
-
-    fn resource(&mut self, cursor: &mut Cursor<'a>) -> Result<Node<'a>, Fault> {
-        let checked = self.checked.entry(self.address).or_default();
-        for node in checked.iter().flatten() {
-            // In wasm, the standard library compares a byte at a time.
-            if is_prefix(cursor.rest.as_bytes(), node.text().as_bytes()) {
-                cursor.rest = &cursor.rest[node.text().len()..];
-                return Ok(*node);
+        let checked = match (name, self.checked.get_mut(self.position)) {
+            ("address", _) => return self.address(cursor),
+            ("values" | "before" | "after" | "expressions", Some(known)) => &mut known.values,
+            ("sensitive_values" | "before_sensitive" | "after_sensitive", Some(known)) => {
+                &mut known.marks
             }
+            _ => return check(cursor),
+        };
+        if cursor.peek() != Some(b'{') {
+            return check(cursor);
+        }
+        if let Some(node) = checked.iter().flatten().find(|node| cursor.pass(**node)) {
+            return Ok(*node);
         }
         let node = check(cursor)?;
         *checked = [Some(node), checked[0]];
+        Ok(node)
+    }
+
+    fn address(&mut self, cursor: &mut Cursor<'a>) -> Result<Node<'a>, Fault> {
+        let node = check(cursor)?;
+        self.position = *self.positions.entry(node.text()).or_insert_with(|| {
+            self.checked.push(Spellings::default());
+            self.checked.len() - 1
+        });
         Ok(node)
     }
 }
@@ -186,6 +210,8 @@ fn check<'a>(cursor: &mut Cursor<'a>) -> Result<Node<'a>, Fault> {
 
 #[cfg(test)]
 mod tests {
+    use serde::de::IgnoredAny;
+
     use super::*;
 
     const PLAN: &str = r#"{ "planned_values": {"root_module": {"resources": [
@@ -211,6 +237,27 @@ mod tests {
         });
         let expected = [r#"{"k": [1, "\"}"]}"#, r#"{"k": [1, "\"}"], "é": {}}"#];
         assert_eq!((sides, length), (expected, PLAN.len()));
+    }
+
+    #[test]
+    fn marks_and_blocks_that_differ_in_one_letter_from_earlier_ones_are_their_own() {
+        let spelled = r#"{"password":true,"other_attribute":false}"#;
+        for name in ["sensitive_values", "expressions"] {
+            for at in (2..10).chain(18..33) {
+                let other = [&spelled[..at], "X", &spelled[at + 1..]].concat();
+                let resource = |json: &str| format!(r#"{{"address":"a.b","{name}":{json}}}"#);
+                let text = format!(
+                    r#"{{"prior_state":{{"values":{{"root_module":{{"resources":[{}]}}}}}},
+                    "configuration":{{"root_module":{{"resources":[{}]}}}}}}"#,
+                    resource(spelled),
+                    resource(&other)
+                );
+                let (outline, _) = Outline::read(&text).unwrap();
+                let path = ["configuration", "root_module", "resources", name];
+                let found = path.into_iter().fold(&outline, field);
+                assert!(matches!(found, Outline::Unparsed(node) if node.text() == other));
+            }
+        }
     }
 
     #[test]

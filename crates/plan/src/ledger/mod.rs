@@ -20,6 +20,7 @@ pub(crate) use self::roster::{Failure, Roster};
 use crate::content::Content;
 use crate::error::Problem;
 use crate::model::{Form, Gap, Plan, ResourceChange};
+use crate::sorting::inserted;
 
 #[derive(Default)]
 pub(crate) struct Ledger {
@@ -145,9 +146,8 @@ impl Ledger {
             })
         };
         let unmatched = self.stray_headers.iter().filter(is_unmatched);
-        let addresses: BTreeSet<&String> = unmatched
-            .map(|header| &header.change.address.text)
-            .collect();
+        let addresses: BTreeSet<&String> =
+            inserted(unmatched.map(|header| &header.change.address.text));
         addresses.into_iter().cloned().collect()
     }
 }

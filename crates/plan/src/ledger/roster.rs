@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::found::{Found, Scope};
 use crate::model::{Diagnostic, Gap};
+use crate::sorting::inserted;
 
 #[derive(Default)]
 pub(crate) struct Roster {
@@ -57,7 +58,7 @@ impl Roll {
         name_in: fn(&Scope) -> &Option<String>,
     ) -> Option<Gap> {
         let names = found.iter().map(|found| name_in(&found.scope).as_deref());
-        let shown: BTreeSet<&str> = names.clone().flatten().collect();
+        let shown: BTreeSet<&str> = inserted(names.clone().flatten());
         let unnamed = names.filter(Option::is_none).count() + unseen;
         let is_unchanged = |found: &&Found| found.shows_nothing() && found.plan.gaps.is_empty();
         let hidden = (self.unchanged).saturating_sub(found.iter().filter(is_unchanged).count());

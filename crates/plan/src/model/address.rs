@@ -122,7 +122,8 @@ impl Address {
     }
 
     pub fn provider_prefix(&self) -> &str {
-        self.resource_type.split('_').next().unwrap_or_default()
+        let end = self.resource_type.bytes().position(|byte| byte == b'_');
+        &self.resource_type[..end.unwrap_or(self.resource_type.len())]
     }
 
     fn spelled(&self, module_keys: bool, own_key: bool) -> String {

@@ -57,35 +57,37 @@ pub struct Variable {
 pub type Body = BTreeMap<Text, Setting>;
 
 /// A body from JSON is parsed when first asked for, since most blocks of a large plan do not change.
-#[derive(Debug, Default)]
-pub struct LazyBody {
+#[derive(Debug)]
+pub enum LazyBody {
     /// The calls of one module share theirs.
-    pub(super) json: Option<Rc<JsonBody>>,
-    from_source: Body,
+    Json(Rc<JsonBody>),
+    Source(Body),
 }
 
 #[derive(Debug)]
-pub(crate) struct JsonBody {
-    pub text: Box<str>,
-    pub parse: fn(&str) -> Body,
-    pub parsed: OnceCell<Body>,
+pub struct JsonBody {
+    pub(crate) text: Box<str>,
+    pub(crate) parse: fn(&str) -> Body,
+    pub(crate) parsed: OnceCell<Body>,
+}
+
+impl Default for LazyBody {
+    fn default() -> Self {
+        Self::Source(Body::new())
+    }
 }
 
 impl LazyBody {
-    pub(crate) fn of_json(json: Rc<JsonBody>) -> Self {
-        Self {
-            json: Some(json),
-            from_source: Body::new(),
-        }
-    }
-
     /// As an object, in which all that is no literal is hidden.
     pub fn literals(&self) -> Value {
         literals(self)
     }
 
+    /// An override file adds to a body from the sources.
     pub(crate) fn extend(&mut self, more: impl Iterator<Item = (Text, Setting)>) {
-        self.from_source.extend(more);
+        if let Self::Source(body) = self {
+            body.extend(more);
+        }
     }
 }
 
@@ -107,9 +109,9 @@ impl Deref for LazyBody {
     type Target = Body;
 
     fn deref(&self) -> &Body {
-        match &self.json {
-            Some(json) => json.parsed.get_or_init(|| (json.parse)(&json.text)),
-            None => &self.from_source,
+        match self {
+            Self::Json(json) => json.parsed.get_or_init(|| (json.parse)(&json.text)),
+            Self::Source(body) => body,
         }
     }
 }

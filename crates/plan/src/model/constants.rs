@@ -7,12 +7,12 @@ impl LazyBody {
     /// The literals, unless `is_of_interest` rules the unparsed text out.
     pub fn constants(&self, is_of_interest: impl FnOnce(&str) -> bool) -> Vec<Value> {
         let mut constants = Vec::new();
-        match &self.json {
-            Some(json) if is_of_interest(&json.text) => {
+        match self {
+            Self::Json(json) if is_of_interest(&json.text) => {
                 keep_constants(&(json.parse)(&json.text), &mut constants);
             }
-            Some(_) => {}
-            None => keep_constants(self, &mut constants),
+            Self::Json(_) => {}
+            Self::Source(body) => keep_constants(body, &mut constants),
         }
         constants
     }

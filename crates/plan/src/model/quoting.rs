@@ -13,7 +13,10 @@ pub(crate) fn code(name: &str) -> String {
 pub fn hcl_string(text: &str) -> String {
     let mut quoted = String::with_capacity(text.len() + 2);
     quoted.push('"');
-    let mut letters = text.chars().peekable();
+    let is_plain = |byte: &u8| matches!(byte, b' ' | b'!' | b'#' | b'&'..=b'[' | b']'..=b'~');
+    let (plain, rest) = text.split_at(text.bytes().take_while(is_plain).count());
+    quoted.push_str(plain);
+    let mut letters = rest.chars().peekable();
     while let Some(letter) = letters.next() {
         match letter {
             '"' => quoted.push_str("\\\""),

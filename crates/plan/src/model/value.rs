@@ -281,10 +281,19 @@ impl Map {
     }
 
     pub fn extend(&mut self, more: Vec<(Text, Value)>) {
-        if !more.is_empty() {
-            self.entries.reserve_exact(more.len());
+        /// Up to this many, making room for each takes less time than sorting.
+        const FEW: usize = 16;
+        self.entries.reserve_exact(more.len());
+        if more.len() > FEW {
             self.entries.extend(more);
             self.entries = Self::from(std::mem::take(&mut self.entries)).entries;
+            return;
+        }
+        for (key, value) in more {
+            match self.position(&key) {
+                Ok(position) => self.entries[position].1 = value,
+                Err(position) => self.entries.insert(position, (key, value)),
+            }
         }
     }
 
@@ -330,6 +339,11 @@ impl Map {
                 found.push((key.as_str(), sides.0, sides.1));
             }
         }
+    }
+
+    /// By key.
+    pub fn as_slice(&self) -> &[(Text, Value)] {
+        &self.entries
     }
 
     pub fn len(&self) -> usize {
@@ -435,6 +449,20 @@ mod tests {
                 "e false true"
             ]
         );
+    }
+
+    #[test]
+    fn a_map_is_extended_alike_by_few_entries_and_by_many() {
+        let entries = |numbers: &[u32], value: &str| -> Vec<(Text, Value)> {
+            let entry = |number: &u32| (number.to_string().into(), Value::string(value));
+            numbers.iter().map(entry).collect()
+        };
+        for count in [3, 40] {
+            let more = entries(&Vec::from_iter((0..count).rev()), "new");
+            let mut map = Map::from(entries(&[1, 70], "old"));
+            map.extend(more.clone());
+            assert_eq!(map, Map::from([more, entries(&[70], "old")].concat()));
+        }
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use flate2::CrcReader;
 use flate2::bufread::DeflateDecoder;
 use rawzip::{CompressionMethod, ZipArchive};
 
@@ -22,10 +23,14 @@ pub(super) fn unzip(bytes: &[u8]) -> Result<BTreeMap<String, Vec<u8>>, Problem> 
             CompressionMethod::STORE => &mut entry.data(),
             _ => return Err(DAMAGED),
         };
-        let mut verified = entry.verifying_reader(source);
+        // rawzip's own check would add a second table of 16 KB to the worker.
+        let mut summed = CrcReader::new(source);
         let mut content = Vec::new();
-        if !decode::read_bounded(&mut verified, room, &mut content).map_err(|_| DAMAGED)? {
+        if !decode::read_bounded(&mut summed, room, &mut content).map_err(|_| DAMAGED)? {
             return Err(Problem::TooLarge);
+        }
+        if summed.crc().sum() != header.crc32() {
+            return Err(DAMAGED);
         }
         room -= content.len();
         files.insert(
@@ -34,4 +39,28 @@ pub(super) fn unzip(bytes: &[u8]) -> Result<BTreeMap<String, Vec<u8>>, Problem> 
         );
     }
     Ok(files)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+
+    #[test]
+    fn a_member_whose_bytes_were_changed_is_refused() {
+        let mut bytes = Vec::new();
+        let mut archive = rawzip::ZipArchiveWriter::new(&mut bytes);
+        let (mut entry, config) = archive.new_file("tfplan").start().unwrap();
+        let mut writer = config.wrap(&mut entry);
+        writer.write_all(b"create").unwrap();
+        let (_, descriptor) = writer.finish().unwrap();
+        entry.finish(descriptor).unwrap();
+        archive.finish().unwrap();
+        assert_eq!(unzip(&bytes).unwrap()["tfplan"], b"create");
+
+        let at = memchr::memmem::find(&bytes, b"create").unwrap();
+        bytes[at..at + 6].copy_from_slice(b"delete");
+        assert!(matches!(unzip(&bytes), Err(Problem::BadSavedPlan(_))));
+    }
 }

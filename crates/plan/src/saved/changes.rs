@@ -8,6 +8,7 @@ use crate::model::{
     Action, Address, Import, Key, Mode, Object, Order, Path, Plan, Provider, Reason,
     ResourceChange, Value,
 };
+use crate::sorting::sorted_by_key;
 
 /// In the order of their numbers, which start at 1.
 const REASONS: &[Reason] = &[
@@ -59,7 +60,7 @@ pub(super) fn read_changes(
     }
     // The protobuf has no order, and `show -json` sorts.
     for changes in [&mut plan.changes, &mut plan.drift] {
-        changes.sort_by_cached_key(|change| {
+        *changes = sorted_by_key(std::mem::take(changes), |change| {
             (
                 change.address.modules.len(),
                 change.address.module(),

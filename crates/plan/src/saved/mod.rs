@@ -20,6 +20,7 @@ use crate::model::{
     Action, FailedCheck, Form, Gap, Invocation, Mode, Object, OutputChange, Plan, Reason, Tool,
     Value, keep_constant,
 };
+use crate::sorting::inserted;
 
 const FORMAT: u64 = 3;
 const NORMAL_MODE: i32 = 0;
@@ -159,11 +160,12 @@ fn read_rest(saved: &proto::Plan, plan: &mut Plan) -> Result<(), Problem> {
             .as_ref()
             .and_then(|backend| values::value(backend.config.as_ref()?).ok()),
     );
-    let outputs: BTreeMap<&str, _> = saved
-        .outputs
-        .iter()
-        .map(|output| (output.name.as_str(), output))
-        .collect();
+    let outputs: BTreeMap<&str, _> = inserted(
+        saved
+            .outputs
+            .iter()
+            .map(|output| (output.name.as_str(), output)),
+    );
     for output in outputs.values() {
         let Some(change) = &output.change else {
             continue;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::model::Plan;
 use crate::paths;
+use crate::sorting::inserted;
 use crate::source::{self, MANIFEST, Sources};
 
 /// `files` are the archive's members by name.
@@ -11,7 +12,7 @@ pub(super) fn read(files: &BTreeMap<String, Vec<u8>>, plan: &mut Plan) {
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).replace('\u{feff}', "");
     let manifest = files.get("tfconfig/modules.json");
     let manifest = manifest.map_or_else(String::new, |bytes| text(bytes));
-    let mut folders: BTreeMap<_, _> = source::installed_modules(&manifest).into_iter().collect();
+    let mut folders: BTreeMap<_, _> = inserted(source::installed_modules(&manifest));
     folders.insert(String::new(), String::new());
 
     plan.archived.push((MANIFEST.into(), manifest));

@@ -14,6 +14,7 @@ use crate::model::{
     Body, Expression, Location, Mode, Module, ModuleCall, Plan, ResourceConfig, Setting, Text,
     Value, code, hcl_string, keep_constant, keep_constants,
 };
+use crate::sorting::inserted;
 
 const IMPURE: &[&str] = &["timestamp", "plantimestamp", "uuid", "bcrypt"];
 const META_ARGUMENTS: &[&str] = &[
@@ -270,15 +271,10 @@ impl File<'_> {
 
     /// `inherited` are the references of the `for_each` of each `dynamic` block around this body.
     fn body(&self, source: &hcl_edit::structure::Body, inherited: &[String]) -> Body {
-        let mut body: Body = source
-            .attributes()
-            .map(|attribute| {
-                (
-                    attribute.key.as_str().into(),
-                    self.setting(&attribute.value, inherited),
-                )
-            })
-            .collect();
+        let mut body: Body = inserted(source.attributes().map(|attribute| {
+            let setting = self.setting(&attribute.value, inherited);
+            (attribute.key.as_str().into(), setting)
+        }));
         for block in source.blocks() {
             let (name, inner) = match (
                 block.ident.as_str(),
@@ -319,7 +315,8 @@ impl File<'_> {
                     .map(|(key, entry)| {
                         Some((key_name(key)?, self.setting(entry.expr(), inherited)))
                     })
-                    .collect::<Option<Body>>()
+                    .collect::<Option<Vec<_>>>()
+                    .map(inserted::<_, Body>)
             });
         entries.map_or_else(
             || {

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use super::tree::Tree;
 use crate::model::{Action, Address, Plan};
 use crate::paths;
+use crate::sorting::inserted;
 
 pub enum Root<'a> {
     Found(&'a str),
@@ -20,8 +21,8 @@ pub fn find<'a>(tree: &'a Tree, plan: &Plan, hints: &[String]) -> Root<'a> {
         !matches!(change.action, Action::Delete | Action::Forget) && !change.address.is_unnamed()
     });
     let untouched = plan.untouched.iter().map(|object| &object.address);
-    let wanted: BTreeSet<String> = kept.map(|change| top_block(&change.address)).collect();
-    let known: BTreeSet<String> = untouched.map(top_block).collect();
+    let wanted: BTreeSet<String> = inserted(kept.map(|change| top_block(&change.address)));
+    let known: BTreeSet<String> = inserted(untouched.map(top_block));
 
     let is_module = |folder: &&str| {
         let mut files = tree.files_in(folder);
@@ -72,5 +73,5 @@ fn blocks_in(tree: &Tree, folder: &str) -> BTreeSet<String> {
         let labels = block.labels.iter().map(|label| label.as_str());
         kind.into_iter().chain(labels).collect::<Vec<_>>().join(".")
     };
-    blocks.map(address).collect()
+    inserted(blocks.map(address))
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::model::Plan;
+use crate::sorting::inserted;
 
 /// A line with one of these speaks of another release than the one in use.
 const OF_OTHER_RELEASES: &[&str] = &[
@@ -33,7 +34,7 @@ pub fn add_stated(text: &str, plan: &mut Plan) {
         .changes
         .iter()
         .map(|change| change.address.provider_prefix().to_owned());
-    let names: BTreeSet<String> = prefixes.collect();
+    let names: BTreeSet<String> = inserted(prefixes);
     let is_prose = |line: &&str| {
         let content = line.trim();
         line.len() <= LONGEST_LINE

@@ -151,7 +151,7 @@ impl<'a> Side<'a> {
             };
             let entry = |item: Term| Some((Text::from(item.text()?), item));
             let items = collection.elements().unwrap_or_default().into_iter();
-            match items.map(entry).collect::<Option<_>>() {
+            match items.map(entry).collect::<Option<Vec<_>>>() {
                 Some(entries) => Term::map(entries).chosen("set", vec![collection]),
                 None => Term::opaque("set", vec![collection]),
             }
@@ -180,9 +180,7 @@ impl<'a> Side<'a> {
             Some(Repetition::Each(map)) => {
                 let entry = |key: &Text| (key.clone(), one(Some(Key::Name(key.clone()))));
                 match &map.form {
-                    Form::Map(entries) => {
-                        (Some(Term::map(entries.keys().map(entry).collect())), map)
-                    }
+                    Form::Map(entries) => (Some(Term::map(entries.keys().map(entry))), map),
                     _ => (None, map),
                 }
             }
@@ -295,7 +293,7 @@ impl<'a> Side<'a> {
     ) -> Context<'a> {
         let context = Context::of(scope);
         let any = |term: &Term| Term::loose("element", vec![term.clone()]);
-        let counted = |index| Term::map([("index".into(), index)].into());
+        let counted = |index| Term::map([("index".into(), index)]);
         match (self.repetition(scope, blocks, name), key) {
             (None, _) => context,
             (Some(Repetition::Count(_)), Some(Key::Index(index))) => {

@@ -153,7 +153,7 @@ impl<'a> Context<'a> {
     pub fn with_entry(self, name: &str, (key, value): (Term, Term)) -> Self {
         self.with(
             name,
-            Term::map([("key".into(), key), ("value".into(), value)].into()),
+            Term::map([("key".into(), key), ("value".into(), value)]),
         )
     }
 }

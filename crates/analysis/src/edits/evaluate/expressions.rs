@@ -308,5 +308,5 @@ fn keyed(entries: Vec<(Term, Term)>, is_grouping: bool) -> Term {
         true => Some((key, Term::list(values))),
         false => Some((key, values.pop()?)),
     };
-    Term::map(groups.into_iter().filter_map(entry).collect())
+    Term::map(groups.into_iter().filter_map(entry))
 }

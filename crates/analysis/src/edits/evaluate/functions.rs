@@ -83,7 +83,7 @@ fn collection(name: &str, arguments: &[Term]) -> Option<Term> {
                 Some((Text::from(key.text()?), value.chosen("entry", vec![key])))
             };
             let pairs = keys.elements()?.into_iter().zip(values.elements()?);
-            Term::map(pairs.map(entry).collect::<Option<_>>()?)
+            Term::map(pairs.map(entry).collect::<Option<Vec<_>>>()?)
         }
         ("lookup", [map, key, default @ ..]) if map.has_shape() => {
             let found = map.part(key.text()?);

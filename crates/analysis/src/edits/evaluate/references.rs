@@ -115,13 +115,7 @@ impl<'a> Side<'a> {
         };
         let value = match name {
             Some(name) => one(name),
-            None => Term::map(
-                scope
-                    .code
-                    .outputs()
-                    .map(|name| (name.into(), one(name)))
-                    .collect(),
-            ),
+            None => Term::map(scope.code.outputs().map(|name| (name.into(), one(name)))),
         };
         // The earlier release is not installed, so what it returned is not known.
         let release = self.release(caller, &step.name);

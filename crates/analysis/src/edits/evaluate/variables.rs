@@ -214,8 +214,7 @@ impl<'a> Side<'a> {
             ("map", Some(shape), _, Form::Map(entries)) => Term::map(
                 entries
                     .keys()
-                    .map(|key| (key.clone(), inner(value.part(key), shape)))
-                    .collect(),
+                    .map(|key| (key.clone(), inner(value.part(key), shape))),
             ),
             (_, Some(shape), _, Form::List(_)) => Term::list(
                 value

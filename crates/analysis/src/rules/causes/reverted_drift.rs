@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use whyplan_plan::{ResourceChange, Step};
+use whyplan_plan::{ResourceChange, Step, inserted};
 
 use crate::content;
 use crate::rules::prelude::*;
@@ -45,7 +45,7 @@ fn restores_element(attribute: &Attribute<'_>, record: &ResourceChange, list: &[
         return false;
     }
     let elements = |object: &Value| -> BTreeSet<Value> {
-        object.at(list).items().iter().map(settled).collect()
+        inserted(object.at(list).items().iter().map(settled))
     };
     let (saved, live) = (elements(&record.before), elements(&record.after));
     let (old, new) = (settled(&delta.before), settled(&delta.after));
