@@ -70,14 +70,28 @@ pub fn analyse_with(
     knowledge: &Knowledge,
     values: Values,
 ) -> Result<Analysed, ReadError> {
-    Ok(match whyplan_plan::read(inputs)? {
+    let mut analysed = Analysed::Fresh(Box::new(Report::empty()));
+    analyse_into(inputs, knowledge, values, &mut |made| analysed = made)?;
+    Ok(analysed)
+}
+
+/// Calls `deliver` once, without first freeing the plans, which takes a while if they are large.
+#[doc(hidden)]
+pub fn analyse_into(
+    inputs: Vec<Input>,
+    knowledge: &Knowledge,
+    values: Values,
+    deliver: &mut dyn FnMut(Analysed),
+) -> Result<(), ReadError> {
+    match whyplan_plan::read(inputs)? {
         Read::Given(mut given) => {
-            let report = pipeline::report(&mut given, knowledge, values)?;
-            Analysed::Fresh(Box::new(report))
+            let deliver = &mut |report| deliver(Analysed::Fresh(Box::new(report)));
+            pipeline::report(&mut given, knowledge, values, deliver)?;
         }
-        Read::Report(json) => Analysed::Stored(Stored::Json(json)),
-        Read::Link(fragment) => Analysed::Stored(pipeline::stored_in(&fragment)),
-    })
+        Read::Report(json) => deliver(Analysed::Stored(Stored::Json(json))),
+        Read::Link(fragment) => deliver(Analysed::Stored(pipeline::stored_in(&fragment))),
+    }
+    Ok(())
 }
 
 impl Analysed {

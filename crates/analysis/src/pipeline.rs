@@ -14,11 +14,15 @@ use crate::recover::recover;
 use crate::secrets::{self, Collector, Secrets};
 use crate::unit::{Differences, Unit};
 
+/// Takes the report as soon as it is made, before all that led to it is freed.
+pub type Deliver<'a> = &'a mut dyn FnMut(Report);
+
 pub fn report(
     given: &mut Given,
     knowledge: &Knowledge,
     values: Values,
-) -> Result<Report, ReadError> {
+    deliver: Deliver<'_>,
+) -> Result<(), ReadError> {
     let Given {
         plans,
         edits,
@@ -58,17 +62,15 @@ pub fn report(
         secrets: &secrets,
     };
     let Some(was_applied) = was_applied else {
-        return Ok(run.report(&[], None, values));
+        run.report(&[], None, values, deliver);
+        return Ok(());
     };
     let (comparisons, gone) = match &stored {
         Some(stored) => {
             let counts = later.iter().map(|plan| plan.subjects.len());
-            history::stored::compare(
-                &run.report(&[], None, Values::Shown),
-                counts,
-                stored,
-                was_applied,
-            )
+            let mut alone = Report::empty();
+            run.report(&[], None, Values::Shown, &mut |report| alone = report);
+            history::stored::compare(&alone, counts, stored, was_applied)
         }
         None => history::plans::compare(&sides(later), &sides(olds), was_applied),
     };
@@ -79,7 +81,8 @@ pub fn report(
         is_partial,
         gone,
     };
-    Ok(run.report(&comparisons, Some(earlier), values))
+    run.report(&comparisons, Some(earlier), values, deliver);
+    Ok(())
 }
 
 /// Returns a stored report, or adds an earlier plan to `plans`.
@@ -119,7 +122,8 @@ impl Run<'_> {
         comparisons: &[Comparison],
         earlier: Option<Earlier>,
         values: Values,
-    ) -> Report {
+        deliver: Deliver<'_>,
+    ) {
         let unit = |(index, differences)| {
             Unit::new(differences, self.edits.get(index), comparisons.get(index))
         };
@@ -129,6 +133,7 @@ impl Run<'_> {
             unit,
             judgements: judge::judge(unit, causes),
         });
-        publish::report(&judged.collect::<Vec<_>>(), self.secrets, earlier, values)
+        let judged: Vec<Judged<'_>> = judged.collect();
+        deliver(publish::report(&judged, self.secrets, earlier, values));
     }
 }

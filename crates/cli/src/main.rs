@@ -1,6 +1,7 @@
 //! The `whyplan` command: files or standard input in, a report out.
 
 mod accept;
+mod analysis;
 mod checkout;
 mod ci;
 mod config;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use whyplan_analysis::{Facts, Input, Knowledge, Report, Values, analyse_with};
+use whyplan_analysis::{Facts, Input, Report, Values};
 use whyplan_report::markdown::Links;
 use whyplan_report::prose::{code, list};
 
@@ -101,7 +101,6 @@ fn read(
     if are_alone && files.iter().all(|(_, bytes)| stored::is_report(bytes)) {
         return stored::open_all(files);
     }
-    let knowledge = Knowledge::built_in().with_team(facts);
     let values = if no_values {
         Values::LeftOut
     } else {
@@ -111,13 +110,8 @@ fn read(
         let files = files
             .into_iter()
             .map(|(path, bytes)| Input::new(input::name(path), bytes));
-        analyse_with(
-            files.chain(beside).chain(sources).collect(),
-            &knowledge,
-            values,
-        )
-        .and_then(|analysed| analysed.into_report())
-        .map_err(|error| error.to_string())
+        let inputs = files.chain(beside).chain(sources).collect();
+        crate::analysis::run(inputs, facts.clone(), values)
     };
     if let Some(base) = &options.since {
         return analyse(files, beside, named.edit_since(base)?);

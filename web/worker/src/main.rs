@@ -9,7 +9,7 @@ use std::hint::black_box;
 use std::mem::take;
 
 use wasm_bindgen::prelude::*;
-use whyplan_analysis::{Analysed, Input, Knowledge, Role, Sheet, Stored, Values, analyse_with};
+use whyplan_analysis::{Analysed, Input, Knowledge, Role, Sheet, Stored, Values, analyse_into};
 
 const ROOM_FOR_FACTS: usize = 8 << 20;
 
@@ -79,26 +79,29 @@ impl Job {
         } else {
             Values::Shown
         };
-        match analyse_with(self.inputs, &knowledge(), values) {
-            Ok(Analysed::Fresh(report)) => {
-                // The page parses each part in a task of its own, and so stays responsive.
-                for part in report.into_parts() {
-                    answer("part", part.as_bytes());
-                }
-                answer("done", &[]);
-            }
-            Ok(Analysed::Stored(Stored::Json(text))) => answer("stored", text.as_bytes()),
-            Ok(Analysed::Stored(Stored::Link(payload))) => answer("link", payload.as_bytes()),
-            Err(error) => {
-                let kind = match () {
-                    () if error.is_only_versions() => "only-versions",
-                    () if error.lacks_plan() => "lacks-plan",
-                    () if error.is_state() => "state",
-                    () => "refused",
-                };
-                answer(kind, error.to_string().as_bytes());
-            }
+        if let Err(error) = analyse_into(self.inputs, &knowledge(), values, &mut send) {
+            let kind = match () {
+                () if error.is_only_versions() => "only-versions",
+                () if error.lacks_plan() => "lacks-plan",
+                () if error.is_state() => "state",
+                () => "refused",
+            };
+            answer(kind, error.to_string().as_bytes());
         }
+    }
+}
+
+fn send(analysed: Analysed) {
+    match analysed {
+        Analysed::Fresh(report) => {
+            // The page parses each part in a task of its own, and so stays responsive.
+            for part in report.into_parts() {
+                answer("part", part.as_bytes());
+            }
+            answer("done", &[]);
+        }
+        Analysed::Stored(Stored::Json(text)) => answer("stored", text.as_bytes()),
+        Analysed::Stored(Stored::Link(payload)) => answer("link", payload.as_bytes()),
     }
 }
 
