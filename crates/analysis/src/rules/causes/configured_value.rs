@@ -25,8 +25,8 @@ fn check(attribute: &Attribute<'_>) -> Option<Cause> {
         );
     }
     explanation = explanation.and(is_blank_block(attribute).then_some(
-        "It has nothing switched on, and many services store nothing for such a block. If it was \
-         there at the last apply, that may be why it shows again.",
+        "The block has nothing switched on, and many services store nothing for such a block. If \
+         it was there at the last apply, that may be why it shows again.",
     ));
     let is_unread =
         name.forces && name.before.is_null() && subject.common.unread.matches(&name.dotted);
