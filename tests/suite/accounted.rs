@@ -79,7 +79,7 @@ fn source_lines_stay_out_of_an_error_in_another_code_page() {
                  Γöé     Γö£ΓöÇΓöÇ\nΓöé     Γöé var.pin is \"Otter77\"\nΓöé \nΓöé Too short.\n";
     assert_eq!(
         report(error)["notices"][0]["message"],
-        "Bad pin (a.tf, line 2)\nToo short.\n\nwhyplan does not know this error."
+        "Bad pin (a.tf, line 2)\nToo short."
     );
 }
 

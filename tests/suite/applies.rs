@@ -239,6 +239,34 @@ fn a_log_that_has_lost_its_start_calls_nothing_not_started() {
 
 #[test]
 fn a_command_gets_the_id_from_the_error_as_one_word() {
-    let log = "Error: Error acquiring the state lock\n\nLock Info:\n  ID: 0854975c-dbf5\n  Path: shop.tfstate\n";
-    assert_says(&report(log)["notices"], &["force-unlock 0854975c-dbf5"]);
+    assert_says(&report(LOCKED)["notices"], &["force-unlock 0854975c-dbf5"]);
+}
+
+const LOCKED: &str = "Error: Error acquiring the state lock\n\nLock Info:\n  ID: 0854975c-dbf5\n  Path: shop.tfstate\n";
+
+#[test]
+fn an_error_about_no_change_has_its_cause_and_fixes_apart_from_its_text_and_only_once() {
+    let again = LOCKED.replace("shop.tfstate", "shop.tfstate.backup");
+    let report = report(format!("{LOCKED}\n{again}\nError: Odd\n"));
+    let [first, second, odd] = [0, 1, 2].map(|index| &report["notices"][index]);
+    assert!(first["message"].as_str().unwrap().ends_with("shop.tfstate"));
+    assert_says(&first["explanation"], &["lock"]);
+    assert_says(&first["fixes"], &["force-unlock 0854975c-dbf5"]);
+    assert_says(&second["explanation"], &["the error above"]);
+    assert!(second["fixes"].is_null());
+    assert_eq!(odd["explanation"], "whyplan does not know this error.");
+}
+
+#[test]
+fn bare_errors_beside_a_plan_are_not_called_a_failure_of_planning() {
+    let inputs = [("a.txt", PLAN), ("b.txt", LOCKED)]
+        .map(|(name, text)| whyplan_analysis::Input::new(Some(name.into()), text.into()));
+    let headline = whyplan_analysis::analyse(inputs.into())
+        .unwrap()
+        .verdict
+        .headline;
+    assert!(
+        headline.starts_with("A part of this run failed."),
+        "{headline}"
+    );
 }

@@ -172,7 +172,7 @@ fn errors_and_failed_checks_are_kept_without_their_source_lines() {
     );
     assert_eq!(
         failed["notices"][0]["message"],
-        "Invalid value (main.tf, line 3)\nIt is too short.\n\nwhyplan does not know this error."
+        "Invalid value (main.tf, line 3)\nIt is too short."
     );
     assert_eq!(
         report(text("core/outputs-and-checks/plan.txt"))["notices"][0]["address"],

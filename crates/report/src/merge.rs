@@ -6,6 +6,8 @@ use crate::kinds::{NoticeKind, Severity};
 use crate::model::{Notice, Report, Summary, Verdict};
 use crate::prose::{code, count, list};
 
+const MISSING: &str = "This stack is expected, but no plan or report of it was given.";
+
 /// Each report has its units named, and no two have the same one.
 pub fn merge(mut reports: Vec<Report>) -> Report {
     reports.sort_by_key(|report| (Reverse(report.verdict.severity), report.verdict.complete));
@@ -133,9 +135,7 @@ impl Report {
         }
         self.notices.extend(missing.iter().map(|name| Notice {
             unit: Some((*name).clone()),
-            kind: NoticeKind::Error,
-            address: None,
-            message: "This stack is expected, but no plan or report of it was given.".into(),
+            ..Notice::new(NoticeKind::Error, MISSING.into())
         }));
         let names = list(missing.iter().map(code), 3);
         self.verdict = Verdict {

@@ -366,8 +366,34 @@ records! {
         #[serde(deserialize_with = "open")]
         pub kind: NoticeKind,
         pub address: Option<String>,
-        /// Plain text, with no markup.
+        /// Plain text, with no markup. That of the kinds `upgrade` and `outlook` is sentences.
         pub message: String,
+        /// What causes an error that is about no change, or that this is not known.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub explanation: Option<String>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub fixes: Vec<Fix>,
+    }
+}
+
+impl Notice {
+    #[doc(hidden)]
+    pub fn new(kind: NoticeKind, message: String) -> Self {
+        Self {
+            unit: None,
+            kind,
+            address: None,
+            message,
+            explanation: None,
+            fixes: Vec::new(),
+        }
+    }
+
+    /// The paragraphs of a message that whyplan wrote. `None` where it quotes the input.
+    #[doc(hidden)]
+    pub fn paragraphs(&self) -> Option<impl Iterator<Item = &str>> {
+        matches!(self.kind, NoticeKind::Upgrade | NoticeKind::Outlook)
+            .then(|| self.message.split("\n\n"))
     }
 }
 

@@ -9,7 +9,25 @@ use super::veil::{GONE, Values};
 use crate::rules::explain_error;
 use crate::unit::Unit;
 
-pub fn notice(unit: &Unit<'_>, diagnostic: &Diagnostic, speller: &Speller<'_>) -> Notice {
+const AS_ABOVE: &str = "The cause and the fix are those of the error above.";
+
+pub fn notices(unit: &Unit<'_>, speller: &Speller<'_>) -> Vec<Notice> {
+    // Errors are shown together, before the warnings.
+    let mut above = (None, Vec::new());
+    let once = |diagnostic: &Diagnostic| {
+        let mut notice = notice(unit, diagnostic, speller);
+        let told = (notice.explanation.clone(), notice.fixes.clone());
+        if told == above && !notice.fixes.is_empty() {
+            (notice.explanation, notice.fixes) = (Some(AS_ABOVE.into()), Vec::new());
+        } else if diagnostic.is_error {
+            above = told;
+        }
+        notice
+    };
+    unit.plan.diagnostics.iter().map(once).collect()
+}
+
+fn notice(unit: &Unit<'_>, diagnostic: &Diagnostic, speller: &Speller<'_>) -> Notice {
     let (kind, named) = match diagnostic.is_error {
         true => (
             NoticeKind::Error,
@@ -17,16 +35,14 @@ pub fn notice(unit: &Unit<'_>, diagnostic: &Diagnostic, speller: &Speller<'_>) -
         ),
         false => (NoticeKind::Warning, diagnostic.address.as_ref()),
     };
-    let message = match speller.veil.values {
-        Values::Shown => quoted(diagnostic, speller) + &explained(unit, diagnostic, speller),
-        Values::LeftOut => GONE.into(),
-    };
-    Notice {
-        unit: speller.unit.clone(),
-        kind,
-        address: named.map(|name| speller.name(name)),
-        message,
+    let mut notice = Notice::new(kind, GONE.into());
+    notice.unit.clone_from(&speller.unit);
+    notice.address = named.map(|name| speller.name(name));
+    if speller.veil.values == Values::Shown {
+        notice.message = quoted(diagnostic, speller);
+        explain(&mut notice, unit, diagnostic, speller);
     }
+    notice
 }
 
 fn quoted(diagnostic: &Diagnostic, speller: &Speller<'_>) -> String {
@@ -44,16 +60,14 @@ fn quoted(diagnostic: &Diagnostic, speller: &Speller<'_>) -> String {
     speller.veil.secrets.mask(text.trim_end()).into_owned()
 }
 
-fn explained(unit: &Unit<'_>, error: &Diagnostic, speller: &Speller<'_>) -> String {
+fn explain(notice: &mut Notice, unit: &Unit<'_>, error: &Diagnostic, speller: &Speller<'_>) {
     if !error.is_error || unit.fates.is_owned(error) {
-        return String::new();
+        return;
     }
     let Some(explained) = explain_error(unit, error, None) else {
-        return "\n\nwhyplan does not know this error.".into();
+        notice.explanation = Some("whyplan does not know this error.".into());
+        return;
     };
-    let mut text = format!("\n\nWhy: {}", speller.sentence(&explained.explanation));
-    for fix in fixes::fixes(&Vec::from_iter(&explained.fixes), speller) {
-        text += &format!("\n\nFix: {}\n{}", fix.sentences(), fix.code);
-    }
-    text
+    notice.explanation = Some(speller.sentence(&explained.explanation));
+    notice.fixes = fixes::fixes(&Vec::from_iter(&explained.fixes), speller);
 }

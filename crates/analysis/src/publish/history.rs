@@ -195,10 +195,5 @@ fn next_steps(report: &Report, units: &[&Unit<'_>]) -> Option<Notice> {
     let lines: Vec<String> = numbered
         .map(|(step, number)| format!("{number}. {step}"))
         .collect();
-    Some(Notice {
-        unit: None,
-        kind: NoticeKind::NextSteps,
-        address: None,
-        message: lines.join("\n"),
-    })
+    Some(Notice::new(NoticeKind::NextSteps, lines.join("\n")))
 }

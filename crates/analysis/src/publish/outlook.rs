@@ -18,14 +18,15 @@ pub fn notices(
     judgements: &[Judgement<'_>],
     speller: &Speller<'_>,
 ) -> Vec<Notice> {
-    let notice = |(subject, judgement): (&Subject<'_>, &Judgement<'_>)| Notice {
-        unit: speller.unit.clone(),
-        kind: NoticeKind::Outlook,
-        address: Some(speller.address(subject.address())),
-        message: match speller.veil.values {
-            Values::Shown => paragraphs(subject, judgement, speller).join("\n\n"),
-            Values::LeftOut => GONE.into(),
-        },
+    let notice = |(subject, judgement): (&Subject<'_>, &Judgement<'_>)| {
+        let mut notice = Notice::new(NoticeKind::Outlook, GONE.into());
+        notice.unit.clone_from(&speller.unit);
+        notice.address = Some(speller.address(subject.address()));
+        if speller.veil.values == Values::Shown {
+            notice.message = paragraphs(subject, judgement, speller).join("\n\n");
+            notice.fixes = fixes::fixes(&judgement.fixes(subject), speller);
+        }
+        notice
     };
     unit.subjects.iter().zip(judgements).map(notice).collect()
 }
@@ -52,9 +53,6 @@ fn paragraphs(
         });
     }
     paragraphs.extend(defects(subject).map(|defect| speller.sentence(&defect)));
-    for fix in fixes::fixes(&judgement.fixes(subject), speller) {
-        paragraphs.push(format!("Fix: {}\n{}", fix.sentences(), fix.code));
-    }
     paragraphs
 }
 

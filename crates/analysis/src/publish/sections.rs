@@ -74,9 +74,8 @@ pub fn outputs(unit: &Unit<'_>, speller: &Speller<'_>) -> Vec<Output> {
 pub fn upgrade(unit: &Unit<'_>, speller: &Speller<'_>) -> Vec<Notice> {
     let notice = |warning: Warning<'_>| Notice {
         unit: speller.unit.clone(),
-        kind: NoticeKind::Upgrade,
         address: warning.address.map(|address| speller.address(address)),
-        message: speller.sentence(&warning.message),
+        ..Notice::new(NoticeKind::Upgrade, speller.sentence(&warning.message))
     };
     upgrade::warnings(unit).into_iter().map(notice).collect()
 }
@@ -92,11 +91,10 @@ pub fn notices(unit: &Unit<'_>, speller: &Speller<'_>) -> Vec<Notice> {
             Values::Shown => speller.veil.secrets.mask(message).into_owned(),
             Values::LeftOut => GONE.into(),
         },
+        explanation: None,
+        fixes: Vec::new(),
     };
-    let diagnostics = plan.diagnostics.iter();
-    let mut notices: Vec<Notice> = diagnostics
-        .map(|diagnostic| errors::notice(unit, diagnostic, speller))
-        .collect();
+    let mut notices = errors::notices(unit, speller);
     for check in &plan.failed_checks {
         let message = match check.messages.as_slice() {
             [] => "The condition does not hold.".into(),

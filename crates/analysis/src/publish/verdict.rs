@@ -54,6 +54,12 @@ fn headline(report: &Report, units: &[&Unit<'_>], gap: Option<&Gap>) -> String {
     if units.iter().all(|unit| unit.plan.has_only_errors) {
         return "The run failed. This input has its errors, and not what it planned or did.".into();
     }
+    let failed_to_plan =
+        |unit: &&Unit<'_>| unit.plan.gaps.contains(&Gap::Errored) && !unit.plan.has_only_errors;
+    let gap = match gap {
+        Some(Gap::Errored) if !units.iter().any(failed_to_plan) => Some(&Gap::RunFailed),
+        other => other,
+    };
     let shortfall = gap.map(|gap| shortfall(gap, units.len()));
     match (shortfall, report.changes.is_empty()) {
         (None, true) => without_changes(report, units),

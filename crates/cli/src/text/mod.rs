@@ -82,6 +82,7 @@ fn write_notice(page: &mut Page, notice: &Notice) {
     for line in textwrap::wrap(&notice.message, page.width - INDENT) {
         page.line(INDENT, &[(PLAIN, &line)]);
     }
+    story::write_advice(page, notice);
 }
 
 fn write_outputs(page: &mut Page, outputs: &[Output], verbose: bool) {

@@ -3,7 +3,7 @@
 use anstyle::Style;
 use whyplan_report::digest::{Digest, Shared};
 use whyplan_report::kinds::Action;
-use whyplan_report::model::{Change, Fix, Report, Risk, Story, VersionNote};
+use whyplan_report::model::{Change, Fix, Notice, Report, Risk, Story, VersionNote};
 use whyplan_report::prose::{code, count};
 
 use super::diff;
@@ -61,7 +61,7 @@ fn write_findings(page: &mut Page, story: &Story, digest: &Digest<'_>, verbose: 
         write_version(page, story, note);
     }
     for fix in &digest.fixes {
-        write_fix(page, fix);
+        write_fix(page, fix.finding, fix.same_goes());
     }
 }
 
@@ -107,10 +107,18 @@ fn write_version(page: &mut Page, story: &Story, shared: &Shared<'_, VersionNote
     write_row(page, (MAGENTA.bold(), "Version"), &sentence, &note.rule);
 }
 
-fn write_fix(page: &mut Page, shared: &Shared<'_, Fix>) {
-    let fix = shared.finding;
+pub fn write_advice(page: &mut Page, notice: &Notice) {
+    if let Some(explanation) = &notice.explanation {
+        write_row(page, (BOLD, "Why"), explanation, &None);
+    }
+    for fix in &notice.fixes {
+        write_fix(page, fix, None);
+    }
+}
+
+fn write_fix(page: &mut Page, fix: &Fix, same_goes: Option<String>) {
     let mut sentences = fix.sentences();
-    if let Some(same_goes) = shared.same_goes() {
+    if let Some(same_goes) = same_goes {
         sentences += &format!(" {same_goes}");
     }
     write_row(page, (GREEN.bold(), "Fix"), &sentences, &None);

@@ -96,7 +96,16 @@ pub fn notice(notice: &Notice) -> String {
     for place in notice.address.iter().chain(&notice.unit) {
         heading += &format!(" {}", name(place));
     }
-    format!("{heading}\n\n{}", fence("text", &notice.message))
+    let mut text = heading + "\n\n";
+    match notice.paragraphs() {
+        Some(paragraphs) => text.extend(paragraphs.map(|said| sentence(said) + "\n\n")),
+        None => text += &fence("text", &notice.message),
+    }
+    if let Some(explanation) = &notice.explanation {
+        text += &format!("**Why:** {}\n\n", sentence(explanation));
+    }
+    text.extend(notice.fixes.iter().map(|one| fix(one, usize::MAX)));
+    text
 }
 
 fn findings(story: &Story, digest: &Digest<'_>, most: usize) -> Vec<String> {

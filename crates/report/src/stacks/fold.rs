@@ -190,7 +190,14 @@ fn fold_notices(notices: &[Notice]) -> Vec<Notice> {
     let mut groups: Vec<Vec<&Notice>> = Vec::new();
     let mut positions = BTreeMap::new();
     for notice in notices {
-        let gist = (notice.kind, &notice.address, &notice.message);
+        let codes: Vec<&String> = notice.fixes.iter().map(|fix| &fix.code).collect();
+        let gist = (
+            notice.kind,
+            &notice.address,
+            &notice.message,
+            &notice.explanation,
+            codes,
+        );
         let position = *positions.entry(gist).or_insert(groups.len());
         if position == groups.len() {
             groups.push(Vec::new());

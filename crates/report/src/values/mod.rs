@@ -43,6 +43,8 @@ impl Report {
         }
         for notice in &mut self.notices {
             notice.message = GONE.into();
+            notice.explanation = None;
+            notice.fixes.clear();
         }
         self.left_out.get_or_insert_default().values = true;
         self

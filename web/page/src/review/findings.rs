@@ -1,7 +1,7 @@
 //! A cause, a risk or a fix, as a story and a change both show them.
 
 use whyplan_report::edited::EARLIER_EDIT;
-use whyplan_report::model::{Change, Fix, Risk};
+use whyplan_report::model::{Change, Fix, Notice, Risk};
 use yew::prelude::*;
 
 use super::rule::AboutRule;
@@ -95,6 +95,22 @@ pub fn fixes(changes: &[&Change]) -> Html {
         }
     };
     groups.iter().enumerate().map(one).collect()
+}
+
+pub fn advice(notice: &Notice) -> Html {
+    html! {
+        <>
+            if let Some(explanation) = &notice.explanation {
+                <p><b>{ "Why: " }</b>{ prose(explanation) }</p>
+            }
+            for (position, fix) in notice.fixes.iter().enumerate() {
+                <details class="fix" data-testid="fix" open={position == 0}>
+                    <summary>{ prose(&fix.title) }</summary>
+                    { code(fix, None) }
+                </details>
+            }
+        </>
+    }
 }
 
 fn code(fix: &Fix, owner: Option<&Change>) -> Html {

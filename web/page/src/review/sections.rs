@@ -60,16 +60,19 @@ pub fn Notices(props: &NoticesProps) -> Html {
             NoticeKind::Upgrade if notice.address.is_none() => "low",
             _ => "medium",
         };
-        let message = match notice.kind {
-            NoticeKind::Upgrade => prose(&notice.message),
-            _ => text(&notice.message).into(),
+        let message = match notice.paragraphs() {
+            Some(paragraphs) => paragraphs
+                .map(|said| html! { <p>{ prose(said) }</p> })
+                .collect(),
+            None => html! { <p>{ text(&notice.message) }</p> },
         };
         html! {
             <div key={index} class={classes!("notice", tone)}>
                 <strong>{ text(notice.kind.label()) }</strong>{ " " }
                 if let Some(address) = &notice.address { <code>{ text(address) }</code> }
                 { unit_tag(notice.unit.as_deref()) }
-                <p>{ message }</p>
+                { message }
+                { findings::advice(notice) }
             </div>
         }
     };
