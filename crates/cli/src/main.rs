@@ -33,6 +33,8 @@ use crate::review::{Ending, Review};
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
+    // The analysis needs the pages that the input leaves, so none goes back to the system.
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, -1);
     let options = Options::parse();
     let outcome = match &options.command {
         Some(command) => run_command(command),
