@@ -397,3 +397,28 @@ fn documents_and_encoded_scripts_are_diffed_by_what_they_hold() {
         [&json!(["base64", "gzip"]), &json!("echo 2")]
     );
 }
+
+#[test]
+fn a_headline_counts_what_may_be_lost_apart_from_what_is() {
+    let headline = |queues, buckets| {
+        let queue = |index| delete(&format!("aws_sqs_queue.q{index}"), json!({"name": "q"}));
+        let guarded = json!({"bucket": "b", "force_destroy": false});
+        let bucket = |index| delete(&format!("aws_s3_bucket.b{index}"), guarded.clone());
+        let changes = (0..queues).map(queue).chain((0..buckets).map(bucket));
+        report(plan(changes))["verdict"]["headline"].clone()
+    };
+    let sure = "This plan destroys the data in `aws_sqs_queue.q0`";
+    assert_eq!(headline(3, 0), format!("{sure} and 2 other resources."));
+    assert_eq!(
+        headline(1, 2),
+        format!("{sure} and perhaps 2 other resources.")
+    );
+    assert_eq!(
+        headline(2, 3),
+        format!("{sure}, 1 other resource and perhaps 3 more.")
+    );
+    assert_eq!(
+        headline(0, 2),
+        "This plan may destroy the data in `aws_s3_bucket.b0` and 1 other resource."
+    );
+}

@@ -123,22 +123,29 @@ fn worst_risk(changes: &[&Change]) -> Option<String> {
     // The words for downtime name the action.
     let fits_words =
         |other: &Change| worst.kind != RiskKind::Downtime || other.action == change.action;
-    let alike = changes
-        .iter()
-        .filter(|other| fits_words(other) && other.risks.iter().any(is_alike));
-    let who = match alike.count() - 1 {
-        0 => code(change.label()),
-        others => format!(
-            "{} and {}",
-            code(change.label()),
-            count(others, "other resource")
-        ),
+    let having = |is_counted: &dyn Fn(&Risk) -> bool| {
+        let has_it = |other: &&&Change| fits_words(other) && other.risks.iter().any(is_counted);
+        changes.iter().filter(has_it).count()
+    };
+    let is_as_sure = |risk: &Risk| is_unsure(worst) || !is_unsure(risk);
+    let as_sure = having(&|risk| is_alike(risk) && is_as_sure(risk));
+    let name = code(change.label());
+    let others = |number| count(number, "other resource");
+    let who = match (as_sure - 1, having(&is_alike) - as_sure) {
+        (0, 0) => name,
+        (sure, 0) => format!("{name} and {}", others(sure)),
+        (0, unsure) => format!("{name} and perhaps {}", others(unsure)),
+        (sure, unsure) => format!("{name}, {} and perhaps {unsure} more", others(sure)),
     };
     Some(consequence(change.action, worst, &who))
 }
 
+fn is_unsure(risk: &Risk) -> bool {
+    risk.confidence == Confidence::Possible
+}
+
 fn consequence(action: Action, risk: &Risk, who: &str) -> String {
-    let is_unsure = risk.confidence == Confidence::Possible;
+    let is_unsure = is_unsure(risk);
     let (sure, unsure) = match risk.kind {
         RiskKind::DataLoss if matches!(action, Action::Update | Action::Create) => {
             ("deletes data through", "may delete data through")
