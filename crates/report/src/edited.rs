@@ -1,6 +1,6 @@
 //! What every view says about the edit: which stories come from it, and by which way.
 
-use crate::kinds::{CauseKind, Since};
+use crate::kinds::{CauseKind, Confidence, Since};
 use crate::model::{Change, Report, Story};
 use crate::prose::{code, count};
 
@@ -134,6 +134,19 @@ impl Change {
             true => EARLIER_EDIT.into(),
             false => self.cause.kind.phrase(),
         }
+    }
+
+    /// `None` where no cause is claimed.
+    #[doc(hidden)]
+    pub fn cause_confidence(&self) -> Option<Confidence> {
+        (self.cause.kind != CauseKind::Unknown).then_some(self.cause.confidence)
+    }
+
+    /// As ` (likely)`, to follow the cause's name.
+    #[doc(hidden)]
+    pub fn cause_hedge(&self) -> String {
+        let hedge = |confidence: Confidence| format!(" ({})", confidence.phrase());
+        self.cause_confidence().map(hedge).unwrap_or_default()
     }
 
     #[doc(hidden)]

@@ -67,8 +67,8 @@ fn write_findings(page: &mut Page, story: &Story, digest: &Digest<'_>, verbose: 
 
 fn write_cause(page: &mut Page, change: &Change, verbose: bool) {
     let cause = &change.cause;
-    let (kind, confidence) = (change.cause_phrase(), cause.confidence.phrase());
-    let sentence = format!("{kind} ({confidence}): {}", cause.explanation);
+    let (kind, hedge) = (change.cause_phrase(), change.cause_hedge());
+    let sentence = format!("{kind}{hedge}: {}", cause.explanation);
     write_row(page, (BOLD, "Why"), &sentence, &cause.rule);
     if verbose {
         for evidence in &cause.evidence {

@@ -111,9 +111,9 @@ pub fn notice(notice: &Notice) -> String {
 fn findings(story: &Story, digest: &Digest<'_>, most: usize) -> Vec<String> {
     let cause = &digest.lead.cause;
     let mut items = vec![format!(
-        "**Why: {}** ({}). {}",
+        "**Why: {}**{}. {}",
         after_colon(&digest.lead.cause_phrase()),
-        sentence(&cause.confidence.phrase()),
+        sentence(&digest.lead.cause_hedge()),
         explained(&cause.explanation, cause.rule.as_deref())
     )];
     if let Some(way) = digest.lead.way_from_edit() {

@@ -20,8 +20,13 @@ pub fn cause(change: &Change) -> Html {
     html! {
         <div class="cause" data-testid="cause">
             <p>
-                <strong>{ text(kind) }</strong>{ " " }
-                { confidence_tag(cause.confidence) }{ " " }{ prose(&cause.explanation) }
+                <strong>{ text(kind) }</strong>
+                if let Some(confidence) = change.cause_confidence() {
+                    { " " }{ confidence_tag(confidence) }
+                } else {
+                    { "." }
+                }
+                { " " }{ prose(&cause.explanation) }
             </p>
             <div class="grounds">
                 if !cause.evidence.is_empty() {

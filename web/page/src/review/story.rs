@@ -118,8 +118,7 @@ fn gist(digest: &Digest<'_>) -> Html {
     html! {
         <>
             if !losses.is_empty() { <strong>{ text(&losses.join(", ")) }</strong>{ " · " } }
-            { "Why: " }{ text(&lead.cause_phrase().to_ascii_lowercase()) }
-            { format!(" ({})", text(lead.cause.confidence.label())) }
+            { "Why: " }{ prose(&(lead.cause_phrase().to_ascii_lowercase() + &lead.cause_hedge())) }
             if let Some(origin) = origin { { " · " }<strong class="origin">{ origin }</strong> }
             if let Some(note) = version { { " · " }{ prose(&note.finding.explanation) } }
         </>
