@@ -31,3 +31,10 @@ test("the log of an apply joins the plan that was open", async () => {
   assert.doesNotMatch(await textOf(page, "verdict"), /approve/);
   assert.match(await page.locator("main").innerText(), /What to do next[^]*Why: [^]*InvalidGroup\.Duplicate/);
 });
+
+test("an error about no change shows its cause, and its fix as code", async () => {
+  const page = await app.open();
+  await choose(page, { name: "log.txt", buffer: Buffer.from("Error: Error acquiring the state lock\n\nLock Info:\n  ID: 0854975c-dbf5\n") });
+  assert.match(await textOf(page, "notices"), /Why: Another run holds the lock[^`]*$/);
+  assert.equal(await page.getByTestId("fix").locator("pre").first().innerText(), "terraform plan -lock-timeout=10m");
+});

@@ -258,3 +258,20 @@ test("a search with many hits unfolds only those near the view, and scrolling br
   await page.mouse.wheel(0, 20_000);
   await unfolded.filter({ hasNotText: new RegExp(before.map((title) => title.replace(/\W/g, "\\$&")).join("|")) }).first().waitFor();
 });
+
+test("on a phone, a long address breaks between its names", async () => {
+  const page = await app.open({ viewport: { width: 390, height: 844 } });
+  const address = "module.applications.module.persistence.module.events.aws_dynamodb_table.this";
+  await choose(page, planFile([entry(address, ["delete"], { name: "events" }, null)]));
+  const code = page.locator("h1 code");
+  assert.equal(await code.innerText(), address);
+  const linesOfEachName = await code.evaluate((element) => {
+    const texts = [...element.childNodes].filter((node) => node.nodeType === Node.TEXT_NODE);
+    return texts.map((text) => {
+      const range = new Range();
+      range.selectNode(text);
+      return range.getClientRects().length;
+    });
+  });
+  assert.deepEqual(new Set(linesOfEachName), new Set([1]));
+});

@@ -9,7 +9,7 @@ use yew::prelude::*;
 use super::outline::{Branches, Node, outline};
 use crate::session::review::Shared;
 use crate::session::view::ViewEvent;
-use crate::widgets::{action_tag, action_tone, text};
+use crate::widgets::{action_tag, action_tone, code, text};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -32,7 +32,7 @@ pub fn Chain(props: &Props) -> Html {
             if let Some(source) = source {
                 <div class="branch">
                     <div class="node source">
-                        <span class="action">{ "source" }</span><code>{ text(source) }</code>
+                        <span class="action">{ "source" }</span>{ code(source) }
                     </div>
                     { branches(props, &top, true) }
                 </div>
@@ -91,7 +91,7 @@ fn name(change: &Change, count: usize) -> Html {
         .trim_start_matches('.');
     html! {
         <>
-            <code>{ text(local) }</code>
+            { code(local) }
             if !change.module.is_empty() { <small>{ text(&change.module) }</small> }
         </>
     }

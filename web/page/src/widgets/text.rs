@@ -1,17 +1,40 @@
 //! Text from a report, which only ever becomes a text node.
 
+use std::ops::Range;
+
 use whyplan_report::prose::{Span, printable, spans};
 use yew::prelude::*;
 
 pub const NO_RELEASE: &str = "Not used: a release has three numbers, such as 5.25.0.";
+/// What is shorter fits a phone's line, and what is longer is no address.
+const BREAKABLE_BYTES: Range<usize> = 30..300;
 
 /// A sentence of a report, with its code set apart.
 pub fn prose(sentence: &str) -> Html {
     let part = |span| match span {
         Span::Words(words) => html! { { text(words) } },
-        Span::Code(code) => html! { <code>{ text(code) }</code> },
+        Span::Code(quoted) => code(quoted),
     };
     spans(sentence).into_iter().map(part).collect()
+}
+
+/// A browser sees no place to break an address, so it would break a long one inside a name.
+/// A break comes before a dot, since one after it would read as the end of a sentence.
+pub fn code(quoted: &str) -> Html {
+    let mut bounds = vec![0];
+    if BREAKABLE_BYTES.contains(&quoted.len()) {
+        let dots = quoted.match_indices('.').map(|(at, _)| at);
+        bounds.extend(dots.filter(|at| !quoted[..*at].ends_with("module")));
+    }
+    bounds.push(quoted.len());
+    html! {
+        <code>
+            for part in bounds.windows(2) {
+                if part[0] > 0 { <wbr /> }
+                { text(&quoted[part[0]..part[1]]) }
+            }
+        </code>
+    }
 }
 
 /// Characters that would reorder or hide text are spelled out.
