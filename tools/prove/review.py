@@ -9,9 +9,6 @@ Document: TypeAlias = dict[str, Any]
 Action: TypeAlias = Literal["create", "update", "delete", "forget", "read", "delete create", "create delete"]
 Outcome: TypeAlias = Literal["done", "failed", "half-done", "not-started"]
 
-# A fix in the message of a notice.
-NOTICE_FIX = re.compile(r"^Fix: (?P<title>.+?)\. (?P<cost>.*)\n(?P<code>(?:.+\n?)+)", re.MULTILINE)
-
 
 class Unmet(Exception):
     """A check did not hold."""
@@ -115,10 +112,7 @@ class Review:
         """The one fix whose title matches, of a change that has the problem."""
         self.has(address, problem)
         offered = [fix for it in self._changes(address) for fix in it["fixes"]]
-        found = [fix for fix in offered if re.search(title, fix["title"])]
-        titles = [fix["title"] for fix in offered]
-        require(len(found) == 1, f"for {address}, {len(found)} of {titles} match /{title}/")
-        return Fix.of(found[0])
+        return _only_match(offered, title, f"for {address}")
 
     def ended(self, outcomes: dict[str, Outcome]) -> None:
         """What whyplan says that the apply made of each change."""
@@ -139,16 +133,10 @@ class Review:
 
     def remedy_of_run(self, why: str, title: str) -> Fix:
         """The same, for an error that is about no change."""
-        errors = [it["message"] for it in self.report["notices"] if it["kind"] == "error"]
-        explained = [it for it in errors if why in it.partition("\nWhy: ")[2]]
+        errors = [notice for notice in self.report["notices"] if notice["kind"] == "error"]
+        explained = [error for error in errors if why in error.get("explanation", "")]
         require(explained, f'no error is explained by "{why}": {errors}')
-        offered = list(NOTICE_FIX.finditer(explained[0]))
-        found = [fix for fix in offered if re.search(title, fix["title"])]
-        require(len(found) == 1, f"{len(found)} of {[fix['title'] for fix in offered]} match /{title}/")
-        code = found[0]["code"].strip()
-        return Fix(
-            found[0]["title"], code, "shell" if code.startswith("terraform ") else "hcl", found[0]["cost"]
-        )
+        return _only_match(explained[0].get("fixes", []), title, "for the run")
 
     def _planned(self, address: str) -> Document:
         (change,) = (it["change"] for it in self.plan["resource_changes"] if it["address"] == address)
@@ -156,3 +144,10 @@ class Review:
 
     def _changes(self, address: str) -> list[Document]:
         return [change for change in self.report["changes"] if change["address"] == address]
+
+
+def _only_match(offered: list[Document], title: str, whose: str) -> Fix:
+    found = [fix for fix in offered if re.search(title, fix["title"])]
+    titles = [fix["title"] for fix in offered]
+    require(len(found) == 1, f"{whose}, {len(found)} of {titles} match /{title}/")
+    return Fix.of(found[0])
