@@ -123,15 +123,18 @@ fn worst_risk(changes: &[&Change]) -> Option<String> {
     // The words for downtime name the action.
     let fits_words =
         |other: &Change| worst.kind != RiskKind::Downtime || other.action == change.action;
-    let having = |is_counted: &dyn Fn(&Risk) -> bool| {
-        let has_it = |other: &&&Change| fits_words(other) && other.risks.iter().any(is_counted);
-        changes.iter().filter(has_it).count()
-    };
-    let is_as_sure = |risk: &Risk| is_unsure(worst) || !is_unsure(risk);
-    let as_sure = having(&|risk| is_alike(risk) && is_as_sure(risk));
+    let (mut as_sure, mut less_sure) = (0, 0);
+    for other in changes.iter().filter(|other| fits_words(other)) {
+        let alike = other.risks.iter().filter(|risk| is_alike(risk));
+        match alike.map(is_unsure).min() {
+            Some(true) if !is_unsure(worst) => less_sure += 1,
+            Some(_) => as_sure += 1,
+            None => {}
+        }
+    }
     let name = code(change.label());
     let others = |number| count(number, "other resource");
-    let who = match (as_sure - 1, having(&is_alike) - as_sure) {
+    let who = match (as_sure - 1, less_sure) {
         (0, 0) => name,
         (sure, 0) => format!("{name} and {}", others(sure)),
         (0, unsure) => format!("{name} and perhaps {}", others(unsure)),
