@@ -5,7 +5,7 @@ use whyplan_report::model::{Change, Fix, Notice, Risk};
 use yew::prelude::*;
 
 use super::rule::AboutRule;
-use crate::widgets::{CodeBlock, confidence_tag, prose, source_link, text};
+use crate::widgets::{CodeBlock, code, confidence_tag, prose, source_link, text};
 
 /// Of one fix, in a story. No fewer than a short list has changes, which then do not repeat theirs.
 const MOST_CODES: usize = 4;
@@ -91,7 +91,7 @@ pub fn fixes(changes: &[&Change]) -> Html {
             <details class="fix" data-testid="fix" open={position == 0}>
                 <summary>{ prose(&group[0].1.title) }</summary>
                 for (change, fix) in group.iter().take(MOST_CODES) {
-                    { code(fix, (group.len() > 1).then_some(*change)) }
+                    { fix_body(fix, (group.len() > 1).then_some(*change)) }
                 }
                 if others > 0 {
                     <p>{ format!("For {} more, open the change below: each has its own code.", others) }</p>
@@ -111,18 +111,18 @@ pub fn advice(notice: &Notice) -> Html {
             for (position, fix) in notice.fixes.iter().enumerate() {
                 <details class="fix" data-testid="fix" open={position == 0}>
                     <summary>{ prose(&fix.title) }</summary>
-                    { code(fix, None) }
+                    { fix_body(fix, None) }
                 </details>
             }
         </>
     }
 }
 
-fn code(fix: &Fix, owner: Option<&Change>) -> Html {
+fn fix_body(fix: &Fix, owner: Option<&Change>) -> Html {
     html! {
         <>
             <p>
-                if let Some(owner) = owner { { "For " }<code>{ text(&owner.label()) }</code>{ ": " } }
+                if let Some(owner) = owner { { "For " }{ code(&owner.label()) }{ ": " } }
                 { prose(&fix.cost) }{ " " }
                 if !fix.language.is_familiar() {
                     { format!("The code is in {}. ", text(fix.language.label())) }

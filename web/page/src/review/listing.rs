@@ -15,7 +15,7 @@ use super::story::StoryCard;
 use super::toolbar::Toolbar;
 use crate::session::filter::Shown;
 use crate::session::view::Part;
-use crate::widgets::{LongList, severity_badge, text};
+use crate::widgets::{LongList, code, severity_badge};
 use whyplan_report::facets::Facet;
 
 const MODULES_OPEN_AT_FIRST: usize = 3;
@@ -151,7 +151,7 @@ fn module_card(scene: &Scene, changes: &Rc<Vec<usize>>, position: usize) -> Html
                 <button class="fold" data-stop="" aria-expanded={is_open.to_string()}
                     onclick={scene.toggle(part, is_open)}>
                     { severity_badge(worst.severity) }
-                    <span class="title"><code>{ text(&title) }</code></span>
+                    <span class="title">{ code(&title) }</span>
                     <span class="faint size">{ count(changes.len(), "change") }</span>
                 </button>
             </h2>

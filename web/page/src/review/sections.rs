@@ -14,7 +14,7 @@ use super::findings;
 use crate::session::filter::Shown;
 use crate::session::review::Shared;
 use crate::session::view::ViewEvent;
-use crate::widgets::{LongList, prose, text};
+use crate::widgets::{LongList, code, prose, text};
 use whyplan_report::link::Target;
 
 #[derive(Properties, PartialEq)]
@@ -69,7 +69,7 @@ pub fn Notices(props: &NoticesProps) -> Html {
         html! {
             <div key={index} class={classes!("notice", tone)}>
                 <strong>{ text(notice.kind.label()) }</strong>{ " " }
-                if let Some(address) = &notice.address { <code>{ text(address) }</code> }
+                if let Some(address) = &notice.address { { code(address) } }
                 { unit_tag(notice.unit.as_deref()) }
                 { message }
                 { findings::advice(notice) }
@@ -214,7 +214,7 @@ pub fn Drift(props: &Props) -> Html {
         html! {
             <div key={index} class="entry">
                 <p>
-                    <code>{ text(&drift.address) }</code>{ remark }
+                    { code(&drift.address) }{ remark }
                     { unit_tag(drift.unit.as_deref()) }
                 </p>
                 <Diff rows={drift.diff.clone()} />

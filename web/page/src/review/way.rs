@@ -4,7 +4,7 @@ use whyplan_report::model::Change;
 use yew::prelude::*;
 
 use super::diff;
-use crate::widgets::{action_tag, action_tone, prose, text};
+use crate::widgets::{action_tag, action_tone, code, prose, text};
 
 /// `None` if no diff was given, or nothing is to be said of it.
 pub fn from_edit(change: &Change) -> Option<Html> {
@@ -30,9 +30,9 @@ pub fn from_edit(change: &Change) -> Option<Html> {
                         </div>
                     }
                 </li>
-                for step in &trace.through { <li class="through"><code>{ text(step) }</code></li> }
+                for step in &trace.through { <li class="through">{ code(step) }</li> }
                 <li class={classes!("stop", action_tone(change))}>
-                    { action_tag(change) }{ " " }<code>{ text(&change.label()) }</code>
+                    { action_tag(change) }{ " " }{ code(&change.label()) }
                     if let Some(row) = row { <div class="diff">{ diff::row(row) }</div> }
                 </li>
             </ol>
